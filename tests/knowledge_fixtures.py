@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from classmark.workflows import knowledge
+from classmark.workflows.library import knowledge
 from wikis import write_mesh, write_two_fields
 
 

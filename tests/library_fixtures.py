@@ -7,8 +7,8 @@ import pytest
 
 from classmark.casebase import items, standings
 from classmark.domain.cases import Action, Decision
-from classmark.workflows.deciding import decide
 from classmark.workflows.importing import import_files
+from classmark.workflows.review.deciding import decide
 from classmark.workflows.workspace import Workspace
 
 TOPICS = {

@@ -17,7 +17,8 @@ from PySide6.QtTest import QTest
 from classmark.domain.places import data_folder, resource
 from classmark.ui import settings
 from classmark.ui.application import Application
-from classmark.workflows import browsing, editing, suggesting
+from classmark.workflows.library import browsing
+from classmark.workflows.review import editing, suggesting
 from driving import Driver
 
 

@@ -23,10 +23,10 @@ from classmark.domain.cases import Case
 from classmark.domain.places import resource
 from classmark.domain.progress import silent
 from classmark.domain.scheme import Scheme
-from classmark.learning.ranker import Ranker, Trials
+from classmark.engine.ranker import Ranker, Trials
 from classmark.workflows.importing import import_files
-from classmark.workflows.schemes import load_scheme
 from classmark.workflows.workspace import opened
+from classmark.workflows.workspace.schemes import load_scheme
 
 SETS = ("nlm", "bk", "bk-notations", "ohsumed-single", "ohsumed-multi")
 SIZES = (0, 30, 150, 700)

@@ -21,13 +21,13 @@ from classmark.domain.items import Occurrence, Term
 from classmark.domain.places import resource
 from classmark.domain.progress import silent
 from classmark.domain.scheme import Scheme
+from classmark.engine.ranker import Ranker, Trials
 from classmark.knowledge.mesh import open_mesh
-from classmark.learning.ranker import Ranker, Trials
 from classmark.terms.best.engine import PRIOR, TermEngine
 from classmark.terms.variants import term_of
 from classmark.workflows.importing import import_files
-from classmark.workflows.schemes import load_scheme
 from classmark.workflows.workspace import opened
+from classmark.workflows.workspace.schemes import load_scheme
 
 # Abstracts and listed terms in a cut, and how many cuts of that size are pooled.
 ABSTRACTS = ((1, 24), (6, 8), (40, 2), (400, 2))

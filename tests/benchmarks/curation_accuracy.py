@@ -18,13 +18,13 @@ from measuring import SETS, rows_of, write_rows
 
 from classmark.domain.cases import Action, Decision
 from classmark.evaluation.instructive import instructive_order
-from classmark.workflows import suggesting
-from classmark.workflows.auditing import run_audit
-from classmark.workflows.bulk import plan_bulk
-from classmark.workflows.deciding import decide
 from classmark.workflows.importing import import_files
-from classmark.workflows.schemes import load_scheme
+from classmark.workflows.quality.auditing import run_audit
+from classmark.workflows.review import suggesting
+from classmark.workflows.review.bulk import plan_bulk
+from classmark.workflows.review.deciding import decide
 from classmark.workflows.workspace import opened
+from classmark.workflows.workspace.schemes import load_scheme
 
 
 def answers(rows):

@@ -12,10 +12,12 @@ from dataclasses import replace
 from curation_accuracy import case_base
 from measuring import fresh_home, rows_of
 
-from classmark.workflows import browsing, editing, history
-from classmark.workflows.auditing import run_audit, write_audit
-from classmark.workflows.bulk import accept_offer, plan_bulk
-from classmark.workflows.concordance import learn_concordance
+from classmark.workflows.library import browsing
+from classmark.workflows.quality.auditing import run_audit, write_audit
+from classmark.workflows.quality.concordance import learn_concordance
+from classmark.workflows.review import editing
+from classmark.workflows.review.bulk import accept_offer, plan_bulk
+from classmark.workflows.workspace import history
 
 
 @contextmanager

@@ -18,13 +18,13 @@ from classmark.domain.cases import Action, Decision
 from classmark.formats.registry import read
 from classmark.terms import costs, sold, tree
 from classmark.terms.block_tables import Encoder
-from classmark.terms.candidates import Candidates
 from classmark.terms.corpus import Corpus
-from classmark.terms.extraction import extract
+from classmark.terms.recognition.candidates import Candidates
+from classmark.terms.recognition.extraction import extract
 from classmark.terms.variants import key
-from classmark.workflows import reviewing, suggesting
-from classmark.workflows.deciding import decide
-from classmark.workflows.term_reading import aligned_precedents
+from classmark.workflows.review import reviewing, suggesting
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.terms.reading import aligned_precedents
 from classmark.workflows.workspace import opened
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))

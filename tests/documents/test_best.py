@@ -11,7 +11,7 @@ from classmark.domain.cases import Case, Origin
 from classmark.domain.items import Document
 from classmark.domain.scheme import Kind, Scheme, SchemeClass
 from classmark.domain.suggestions import Doubt, Suggestion
-from classmark.learning.advice import advise
+from classmark.engine.advice import advise
 from library_fixtures import TOPICS
 
 CAPTIONS = {

@@ -12,7 +12,7 @@ from classmark.domain.reading import ReadOptions
 from classmark.formats import limits
 from classmark.formats.registry import read_scheme
 from classmark.formats.writing import replacing
-from classmark.workflows.inspecting import inspect
+from classmark.workflows.importing.inspecting import inspect
 from format_samples import RECORDS, SAMPLES, TBX, entries, items, marcxml, mutated, saved
 
 RDF = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">{}</rdf:RDF>'

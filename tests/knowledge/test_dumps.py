@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from classmark.domain.errors import ClassmarkError
 from classmark.knowledge.wikipedia import open_wikipedia, wikitext, zim
 from classmark.knowledge.wikipedia.pages import Article, Redirect, Site
-from classmark.workflows import knowledge
+from classmark.workflows.library import knowledge
 from wikis import write_dump, write_zim
 
 

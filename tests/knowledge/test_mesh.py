@@ -10,7 +10,7 @@ from classmark.domain.errors import ClassmarkError
 from classmark.knowledge.mesh import open_mesh
 from classmark.knowledge.phrases import Phrases, keys_of
 from classmark.text.words import scan
-from classmark.workflows import knowledge
+from classmark.workflows.library import knowledge
 
 
 @pytest.mark.parametrize(

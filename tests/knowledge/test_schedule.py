@@ -4,7 +4,7 @@ import pytest
 
 from classmark.domain.errors import ClassmarkError
 from classmark.knowledge.schedule import open_schedule
-from classmark.workflows import knowledge
+from classmark.workflows.library import knowledge
 
 
 def node(label, *children):

@@ -17,9 +17,9 @@ from pathlib import Path
 from classmark.casebase import file, standings
 from classmark.casebase.schema import migrations
 from classmark.domain.cases import Action, Decision, Origin
-from classmark.workflows.deciding import decide
 from classmark.workflows.importing import import_files
-from classmark.workflows.suggesting import waiting
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.review.suggesting import waiting
 from classmark.workflows.workspace import opened
 
 ROWS = 150

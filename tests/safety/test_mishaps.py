@@ -14,11 +14,11 @@ from classmark.cli.main import run_command
 from classmark.domain.cases import Action, Decision
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.places import cache_folder, resource
-from classmark.workflows.deciding import decide
 from classmark.workflows.importing import import_files
-from classmark.workflows.searching import matching
-from classmark.workflows.suggesting import advise, waiting
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.review.suggesting import advise, waiting
 from classmark.workflows.workspace import opened
+from classmark.workflows.workspace.searching import matching
 from safety.damages import DAMAGES
 
 posix = pytest.mark.skipif(
@@ -147,7 +147,7 @@ def test_a_locked_file_is_named_and_work_goes_on_once_it_is_free(base, monkeypat
 @pytest.fixture
 def answers(base, monkeypatch):
     """Gives what rests on the caches, suggestions and a search, from a newly opened case-base."""
-    monkeypatch.setattr("classmark.workflows.engine_cache.FEWEST_CASES", 0)
+    monkeypatch.setattr("classmark.workflows.workspace.engine_cache.FEWEST_CASES", 0)
 
     def ask():
         with opened(base) as workspace:

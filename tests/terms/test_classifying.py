@@ -8,13 +8,13 @@ from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document, Occurrence, Term
 from classmark.domain.scheme import Kind, Scheme, SchemeClass
 from classmark.domain.suggestions import Doubt
-from classmark.evaluation.terms import split_by_concept, term_tables
-from classmark.terms import voting
+from classmark.published.masterclass import voting
+from classmark.published.masterclass.classifier import MaSTerClass
+from classmark.published.masterclass.settings import PUBLISHED, Settings
+from classmark.published.masterclass.tables import split_by_concept, term_tables
 from classmark.terms.alignment import align
 from classmark.terms.best.engine import TermEngine
 from classmark.terms.corpus import Corpus
-from classmark.terms.masterclass import MaSTerClass
-from classmark.terms.settings import PUBLISHED, Settings
 
 SCHEME = Scheme("types", [SchemeClass(c, c.title()) for c in ("enzyme", "cell", "drug")], Kind.TERMS)
 FRAMES = {

@@ -6,8 +6,8 @@ import pytest
 from classmark.domain.items import Document
 from classmark.terms.acronyms import definitions
 from classmark.terms.chunking import Block, Category, blocks, tagged
-from classmark.terms.extraction import extract
-from classmark.terms.termhood import Counts, c_values, nc_values
+from classmark.terms.recognition.extraction import extract
+from classmark.terms.recognition.termhood import Counts, c_values, nc_values
 from classmark.terms.variants import key
 
 

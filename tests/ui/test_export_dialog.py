@@ -6,8 +6,8 @@ import pytest
 from classmark.casebase import items
 from classmark.domain.cases import Action, Decision
 from classmark.ui import export_dialog
-from classmark.workflows.deciding import decide
 from classmark.workflows.importing import import_files
+from classmark.workflows.review.deciding import decide
 from classmark.workflows.workspace import opened
 from format_samples import marc, marc_record, saved
 

@@ -13,12 +13,11 @@ from classmark.casebase import standings
 from classmark.cli.main import run_command
 from classmark.domain.cases import Action, Decision, Origin
 from classmark.domain.errors import CancelledError, ClassmarkError
-from classmark.workflows import history
-from classmark.workflows.deciding import decide
-from classmark.workflows.export_job import ExportOptions
 from classmark.workflows.exporting import export, offer, preview
+from classmark.workflows.exporting.job import ExportOptions
 from classmark.workflows.importing import import_files
-from classmark.workflows.workspace import opened
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.workspace import history, opened
 from format_samples import PICA, PUBTATOR, RECORDS, RIS, entries, marc, marc_record, marcxml, mrk, saved
 
 TODAY = date.today()

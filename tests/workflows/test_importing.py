@@ -3,10 +3,11 @@ import pytest
 from classmark.casebase import items, standings
 from classmark.domain.cases import Origin
 from classmark.domain.errors import CancelledError, ClassmarkError
-from classmark.workflows import history, suggesting
-from classmark.workflows.editions import load_edition
 from classmark.workflows.importing import import_files
-from classmark.workflows.schemes import load_scheme, narrow_scheme
+from classmark.workflows.library.editions import load_edition
+from classmark.workflows.review import suggesting
+from classmark.workflows.workspace import history
+from classmark.workflows.workspace.schemes import load_scheme, narrow_scheme
 
 
 def load(library, *rows, **options):

@@ -15,7 +15,7 @@ from classmark.knowledge import store
 from classmark.knowledge.mesh import open_mesh
 from classmark.knowledge.sources import SOURCES
 from classmark.knowledge.wikipedia import build, corpus
-from classmark.workflows import knowledge
+from classmark.workflows.library import knowledge
 from wikis import DESCRIPTORS, write_dump, write_mesh, write_zim
 
 

@@ -10,9 +10,10 @@ from classmark.casebase import standings
 from classmark.documents.best import DocumentEngine
 from classmark.domain.cases import Action, Decision
 from classmark.domain.errors import ClassmarkError
-from classmark.workflows import engine_cache, history, suggesting
-from classmark.workflows.deciding import decide
-from classmark.workflows.engines import Engines
+from classmark.workflows.review import suggesting
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.workspace import engine_cache, history
+from classmark.workflows.workspace.engines import Engines
 
 NEW = [
     {"id": "x", "title": "Malaria parasites and mosquitoes"},

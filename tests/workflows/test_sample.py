@@ -5,9 +5,9 @@ import pytest
 from classmark.domain.cases import Action, Decision
 from classmark.domain.items import Occurrence
 from classmark.domain.places import resource
-from classmark.workflows.deciding import decide
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.review.suggesting import advise, waiting
 from classmark.workflows.sample import is_sample, sample_path
-from classmark.workflows.suggesting import advise, waiting
 from classmark.workflows.workspace import opened
 
 

@@ -3,12 +3,15 @@ import pytest
 from classmark.casebase import items, standings
 from classmark.domain.cases import Action, Decision, Origin
 from classmark.domain.errors import ClassmarkError
-from classmark.workflows import exporting, history, suggesting, term_editing
-from classmark.workflows.deciding import decide
-from classmark.workflows.export_job import ExportOptions
+from classmark.workflows import exporting
+from classmark.workflows.exporting.job import ExportOptions
 from classmark.workflows.importing import import_files
-from classmark.workflows.term_entries import Status, load_entries
-from classmark.workflows.term_extraction import extract_terms
+from classmark.workflows.review import suggesting
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.terms import editing as term_editing
+from classmark.workflows.terms.entries import Status, load_entries
+from classmark.workflows.terms.extraction import extract_terms
+from classmark.workflows.workspace import history
 
 ABSTRACTS = [
     {

@@ -6,8 +6,8 @@ from pathlib import Path
 from classmark.cli.common import base_argument, counted, curator_option, scheme_option
 from classmark.cli.offers import described, filter_options, offer_for, precision
 from classmark.domain.errors import ClassmarkError
-from classmark.workflows.bulk import accept_offer
-from classmark.workflows.decision_table import accept_table
+from classmark.workflows.review.bulk import accept_offer
+from classmark.workflows.review.decision_table import accept_table
 from classmark.workflows.workspace import opened
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from classmark.cli.common import StderrProgress, base_argument, counted, scheme_option
-from classmark.workflows.auditing import run_audit, write_audit
+from classmark.workflows.quality.auditing import run_audit, write_audit
 from classmark.workflows.workspace import opened
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from classmark.cli.common import StderrProgress, base_argument, counted, curator_option, scheme_option
 from classmark.domain.cases import Origin
-from classmark.workflows import browsing, editing
+from classmark.workflows.library import browsing
+from classmark.workflows.review import editing
 from classmark.workflows.workspace import Workspace, opened
 
 _PAGE = 5000

@@ -6,7 +6,7 @@ from pathlib import Path
 from classmark.cli.common import base_argument, counted, scheme_option
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.notations import SYSTEMS
-from classmark.workflows.concordance import learn_concordance, write_concordance
+from classmark.workflows.quality.concordance import learn_concordance, write_concordance
 from classmark.workflows.workspace import opened
 
 

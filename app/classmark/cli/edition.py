@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from classmark.cli.common import StderrProgress, base_argument, counted, curator_option, scheme_option
-from classmark.workflows.editions import apply_moves, load_edition, suggest_moves, write_moves
+from classmark.workflows.library.editions import apply_moves, load_edition, suggest_moves, write_moves
 from classmark.workflows.workspace import opened
 
 _SHOWN = 20

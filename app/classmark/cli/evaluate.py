@@ -6,9 +6,9 @@ from classmark.cli.common import StderrProgress, base_argument, scheme_option
 from classmark.cli.masterclass_options import masterclass_arguments, masterclass_settings
 from classmark.cli.tables import json_option, print_tables
 from classmark.domain.errors import ClassmarkError
-from classmark.workflows.evaluating import evaluate, learning_curves
-from classmark.workflows.methods import METHODS
+from classmark.workflows.quality.evaluating import evaluate, learning_curves
 from classmark.workflows.workspace import opened
+from classmark.workflows.workspace.methods import METHODS
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from classmark.cli.common import StderrProgress, base_argument, counted, scheme_option
 from classmark.workflows import exporting
-from classmark.workflows.export_job import ExportOptions
+from classmark.workflows.exporting.job import ExportOptions
 from classmark.workflows.workspace import opened
 
 

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from classmark.cli.common import StderrProgress, base_argument, counted, curator_option, positive
-from classmark.workflows.term_extraction import extract_terms
+from classmark.workflows.terms.extraction import extract_terms
 from classmark.workflows.workspace import opened
 
 WHAT_TO_LOAD = (

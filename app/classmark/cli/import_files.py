@@ -5,8 +5,8 @@ from pathlib import Path
 
 from classmark.cli.common import StderrProgress, base_argument, counted, curator_option, scheme_option
 from classmark.cli.reading_options import read_options, reading_options
-from classmark.workflows.import_report import ImportReport
 from classmark.workflows.importing import import_files
+from classmark.workflows.importing.report import ImportReport
 from classmark.workflows.workspace import opened
 
 

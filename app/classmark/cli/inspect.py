@@ -7,7 +7,7 @@ from pathlib import Path
 
 from classmark.cli.reading_options import read_options, reading_options
 from classmark.domain.reading import Skipped
-from classmark.workflows.inspecting import inspect
+from classmark.workflows.importing.inspecting import inspect
 
 
 def arguments(parser: ArgumentParser) -> None:

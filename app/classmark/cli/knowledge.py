@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from classmark.cli.common import StderrProgress
-from classmark.workflows import knowledge
+from classmark.workflows.library import knowledge
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from classmark.domain.errors import ClassmarkError
-from classmark.terms.settings import PUBLISHED, Settings
+from classmark.published.masterclass.settings import PUBLISHED, Settings
 
 
 def masterclass_arguments(parser: ArgumentParser) -> None:

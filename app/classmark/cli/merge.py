@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from classmark.cli.common import StderrProgress, base_argument, counted, curator_option
-from classmark.workflows.merging import merge_case_base
+from classmark.workflows.library.merging import merge_case_base
 from classmark.workflows.workspace import opened
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from classmark.cli.common import StderrProgress, counted
 from classmark.domain.errors import ClassmarkError
-from classmark.workflows.browsing import branch_named
-from classmark.workflows.bulk import Offer, plan_bulk
-from classmark.workflows.queueing import QueueFilter, listing
-from classmark.workflows.suggesting import batches
+from classmark.workflows.library.browsing import branch_named
+from classmark.workflows.review.bulk import Offer, plan_bulk
+from classmark.workflows.review.queueing import QueueFilter, listing
+from classmark.workflows.review.suggesting import batches
 from classmark.workflows.workspace import Workspace
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from classmark.cli.common import StderrProgress, base_argument, curator_option, scheme_option
 from classmark.cli.tables import json_option, print_tables
+from classmark.domain.tables import Table
 from classmark.evaluation.quality import quality_tables, summary_table
-from classmark.evaluation.tables import Table
 from classmark.workflows.quality import compare_methods, measure_quality, sitting
 from classmark.workflows.workspace import opened
 

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from classmark.cli.common import base_argument
-from classmark.workflows.history import redo
 from classmark.workflows.workspace import opened
+from classmark.workflows.workspace.history import redo
 
 arguments = base_argument
 

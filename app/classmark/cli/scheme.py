@@ -5,8 +5,8 @@ from pathlib import Path
 
 from classmark.cli.common import base_argument, counted
 from classmark.domain.errors import ClassmarkError
-from classmark.workflows.schemes import load_scheme, narrow_scheme
 from classmark.workflows.workspace import opened
+from classmark.workflows.workspace.schemes import load_scheme, narrow_scheme
 
 
 def arguments(parser: ArgumentParser) -> None:

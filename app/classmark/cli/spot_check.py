@@ -6,8 +6,8 @@ from pathlib import Path
 from classmark.cli.common import base_argument, counted, positive, scheme_option
 from classmark.cli.offers import filter_options, offer_for, precision
 from classmark.domain.errors import ClassmarkError
-from classmark.workflows.bulk import draw_sample
-from classmark.workflows.spot_check_files import score_sample, write_sample
+from classmark.workflows.review.bulk import draw_sample
+from classmark.workflows.review.spot_check_files import score_sample, write_sample
 from classmark.workflows.workspace import opened
 
 

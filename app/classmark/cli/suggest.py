@@ -8,9 +8,9 @@ from classmark.cli.common import StderrProgress, base_argument, counted, positiv
 from classmark.cli.extract_terms import WHAT_TO_LOAD
 from classmark.cli.masterclass_options import masterclass_arguments, masterclass_settings
 from classmark.domain.scheme import Kind
-from classmark.workflows.methods import METHODS, method_for
-from classmark.workflows.suggesting import write_suggestions
+from classmark.workflows.review.suggesting import write_suggestions
 from classmark.workflows.workspace import opened
+from classmark.workflows.workspace.methods import METHODS, method_for
 
 _WHAT_TO_LOAD = "Import classified items first, or install knowledge (see `classmark knowledge list`)."
 
@@ -30,7 +30,7 @@ def run(args: Namespace) -> None:
         scheme = workspace.scheme(args.scheme)
         method_for(scheme, args.method)
         if args.method == "masterclass":
-            from classmark.workflows.term_methods import masterclass_with
+            from classmark.workflows.workspace.term_methods import masterclass_with
 
             engine = masterclass_with(workspace, scheme.name, settings, progress)
         count, unanswered = write_suggestions(

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from classmark.cli.common import base_argument
-from classmark.workflows.history import undo
 from classmark.workflows.workspace import opened
+from classmark.workflows.workspace.history import undo
 
 arguments = base_argument
 

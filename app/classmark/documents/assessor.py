@@ -13,8 +13,8 @@ from classmark.documents.precedents import Facts, Near, Precedents
 from classmark.documents.space import Space
 from classmark.documents.tallies import tallies
 from classmark.documents.training import Model
-from classmark.learning.arrays import Array, from_parts, parts
-from classmark.learning.neighbours import Index
+from classmark.engine.arrays import Array, from_parts, parts
+from classmark.engine.neighbours import Index
 
 _MOST_HINTS = 4
 _BLOCK_CELLS = 1 << 20

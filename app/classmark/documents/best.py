@@ -20,10 +20,10 @@ from classmark.domain.items import Document, Item
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Scheme
 from classmark.domain.suggestions import Advice, Evidence, Suggestion
-from classmark.learning import linear
-from classmark.learning.advice import advise
-from classmark.learning.arrays import Array, in_parallel, indicator, slices
-from classmark.learning.neighbours import Index
+from classmark.engine import linear
+from classmark.engine.advice import advise
+from classmark.engine.arrays import Array, in_parallel, indicator, slices
+from classmark.engine.neighbours import Index
 
 # A scheme takes several classes an item when more than this share of its cases have several.
 _SEVERAL = 0.1

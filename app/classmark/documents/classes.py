@@ -11,7 +11,7 @@ from classmark.domain.notations import SYSTEMS
 from classmark.domain.notations.nlm import form_of
 from classmark.domain.notations.shelving import natural_key
 from classmark.domain.scheme import Scheme
-from classmark.learning.arrays import Array
+from classmark.engine.arrays import Array
 
 # Instructions to the cataloguer, which say nothing of the subject.
 _INSTRUCTION = re.compile(

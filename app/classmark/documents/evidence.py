@@ -12,7 +12,7 @@ from classmark.documents.precedents import Facts
 from classmark.documents.training import Model
 from classmark.domain.items import Document
 from classmark.domain.suggestions import Evidence, Precedent
-from classmark.learning.arrays import Array
+from classmark.engine.arrays import Array
 
 _PRECEDENTS = 8
 _SHARES = 6

@@ -13,11 +13,11 @@ import numpy as np
 
 from classmark.domain.items import Document
 from classmark.domain.notations import SYSTEMS
+from classmark.engine.arrays import Array
+from classmark.engine.columns import Entries, keys_in
 from classmark.knowledge.mentions import Vocabulary
 from classmark.knowledge.mesh import open_mesh
 from classmark.knowledge.wikipedia import open_wikipedia
-from classmark.learning.arrays import Array
-from classmark.learning.columns import Entries, keys_in
 from classmark.text.kernels import kernel
 from classmark.text.words import NUMBER, PAUSE, STOP, Words, scan
 

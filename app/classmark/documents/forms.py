@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from classmark.domain.items import Document
-from classmark.learning.arrays import Array
+from classmark.engine.arrays import Array
 from classmark.text.words import scan
 
 # By the names that `notations.nlm.form_of` gives.

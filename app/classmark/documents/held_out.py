@@ -8,8 +8,8 @@ import numpy as np
 from classmark.documents.assessor import Assessment, Assessor
 from classmark.documents.training import Model, Trainer
 from classmark.domain.progress import Progress
-from classmark.learning.arrays import Array, in_parallel, slices
-from classmark.learning.ranker import Trials
+from classmark.engine.arrays import Array, in_parallel, slices
+from classmark.engine.ranker import Trials
 
 _FOLDS = 5
 # A fit to few cases is quick, and is the more like the whole fit the less it leaves out.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from classmark.learning.arrays import Array, slices
-from classmark.learning.ranker import Ranker, Trials, shipped_ranker
+from classmark.engine.arrays import Array, slices
+from classmark.engine.ranker import Ranker, Trials, shipped_ranker
 
 PRIOR = ("documents", "ranker.npz")
 # How often another edition's class, and a supplied number, are expected to settle the matter.

@@ -14,8 +14,8 @@ from classmark.documents.forms import FORMS, forms_named
 from classmark.documents.space import Space, stacked
 from classmark.documents.works import edition_key, work_key
 from classmark.domain.items import Document
-from classmark.learning.arrays import Array
-from classmark.learning.neighbours import Index
+from classmark.engine.arrays import Array
+from classmark.engine.neighbours import Index
 
 NEIGHBOURS = 40
 _BUDGET = 16_000

@@ -9,7 +9,7 @@ from classmark.documents import tallies
 from classmark.documents.classes import Classes
 from classmark.documents.features import Block
 from classmark.documents.precedents import Facts, Near
-from classmark.learning.arrays import Array, best_columns
+from classmark.engine.arrays import Array, best_columns
 from classmark.text.kernels import kernel
 
 CANDIDATES = 28

@@ -14,11 +14,11 @@ from classmark.documents.precedents import Facts, Precedents
 from classmark.documents.space import Space
 from classmark.documents.training import Model
 from classmark.domain.scheme import Scheme
-from classmark.learning.arrays import Array, from_parts
-from classmark.learning.columns import Columns
-from classmark.learning.linear import Linear
-from classmark.learning.neighbours import Index
-from classmark.learning.ranker import Ranker
+from classmark.engine.arrays import Array, from_parts
+from classmark.engine.columns import Columns
+from classmark.engine.linear import Linear
+from classmark.engine.neighbours import Index
+from classmark.engine.ranker import Ranker
 
 _PARTS = ("indptr", "indices", "data")
 

@@ -10,8 +10,8 @@ from scipy.sparse import csr_matrix, vstack
 from classmark.documents.features import Block, features, vocabularies
 from classmark.domain.items import Document
 from classmark.domain.progress import Progress, silent
-from classmark.learning.arrays import Array, from_parts, in_parallel, parts, slices
-from classmark.learning.columns import Columns, Entries
+from classmark.engine.arrays import Array, from_parts, in_parallel, parts, slices
+from classmark.engine.columns import Columns, Entries
 
 _WEIGHTS = {
     Block.TITLE: 0.45,

@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 
 from classmark.documents.features import Block
 from classmark.documents.precedents import Precedents
-from classmark.learning.arrays import Array, Parts, parts
+from classmark.engine.arrays import Array, Parts, parts
 from classmark.text.kernels import kernel
 
 BLOCKS = tuple(block for block in Block if block is not Block.SPELLING)

@@ -7,10 +7,10 @@ from scipy.sparse import csr_matrix
 
 from classmark.documents.precedents import Precedents
 from classmark.documents.space import Space
-from classmark.learning import linear
-from classmark.learning.arrays import Array, from_parts, in_parallel, slices
-from classmark.learning.linear import Linear
-from classmark.learning.neighbours import Index
+from classmark.engine import linear
+from classmark.engine.arrays import Array, from_parts, in_parallel, slices
+from classmark.engine.linear import Linear
+from classmark.engine.neighbours import Index
 
 # With no more classes than this, every class is every case's rival.
 _FEW_CLASSES = 40

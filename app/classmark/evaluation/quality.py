@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from classmark.domain.scheme import Scheme
+from classmark.domain.tables import Table
+from classmark.engine import measures
+from classmark.engine.measures import Bin, Cut
 from classmark.evaluation.held_out import TOP, Judged
-from classmark.evaluation.tables import Table
-from classmark.learning import measures
-from classmark.learning.measures import Bin, Cut
 
 _LEVELS = 3
 _CONFUSIONS = 15

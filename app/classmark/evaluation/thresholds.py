@@ -6,8 +6,8 @@ from itertools import accumulate
 from math import ceil, prod
 
 from classmark.domain.suggestions import Advice, Doubt
+from classmark.engine.measures import Outcome, precision_coverage, widest_cut
 from classmark.evaluation.held_out import Judged
-from classmark.learning.measures import Outcome, precision_coverage, widest_cut
 
 _FEWEST = 30
 

@@ -19,9 +19,9 @@ from classmark.ui import settings
 from classmark.ui.worker import Job, Worker
 
 if TYPE_CHECKING:
-    from classmark.workflows.history import Walked
-    from classmark.workflows.overview import Overview
     from classmark.workflows.workspace import Workspace
+    from classmark.workflows.workspace.history import Walked
+    from classmark.workflows.workspace.overview import Overview
 
 T = TypeVar("T")
 Failed = Callable[[Exception], object]
@@ -180,7 +180,7 @@ class Desk(QObject):
         """Undo or redo, but never a step of another window that this one has not yet shown."""
 
         def work(workspace: Workspace, _: Progress) -> Walked:
-            from classmark.workflows import history
+            from classmark.workflows.workspace import history
 
             assert self._seen
             if back:
@@ -209,8 +209,8 @@ class Desk(QObject):
         curator = settings.CURATOR.get()
 
         def work(progress: Progress) -> Overview:
-            from classmark.workflows.overview import overview
             from classmark.workflows.workspace import Workspace
+            from classmark.workflows.workspace.overview import overview
 
             # Here, so that the window's thread does not wait for it when the first page is made.
             for module in _FIRST_NEEDED:
@@ -283,7 +283,7 @@ class Desk(QObject):
         self._workspace = self._seen = None
 
     def _survey(self) -> Overview | None:
-        from classmark.workflows.overview import overview_if_changed
+        from classmark.workflows.workspace.overview import overview_if_changed
 
         # A change that was stored must not be reported as failed because the file is busy just now.
         with suppress(ClassmarkError):

@@ -35,8 +35,8 @@ from classmark.ui.widgets import (
 from classmark.ui.worker import Job
 
 if TYPE_CHECKING:
-    from classmark.workflows.export_job import Change, ExportOptions
     from classmark.workflows.exporting import ExportFormat, ExportReport, Offer, Preview
+    from classmark.workflows.exporting.job import Change, ExportOptions
     from classmark.workflows.workspace import Workspace
 
 AGENCY = Setting("export/agency", "")
@@ -172,7 +172,7 @@ class ExportDialog(Dialog):
         self._ask_preview()
 
     def _options(self) -> ExportOptions:
-        from classmark.workflows.export_job import ExportOptions
+        from classmark.workflows.exporting.job import ExportOptions
 
         if not self._format.is_marc:
             return ExportOptions(self.scope.currentData())

@@ -22,7 +22,7 @@ from classmark.ui.widgets import Page, SearchBox
 from classmark.ui.work_area import WorkArea
 
 if TYPE_CHECKING:
-    from classmark.workflows.history import Walked
+    from classmark.workflows.workspace.history import Walked
 
 USUAL_SIZE = QSize(1440, 880)
 

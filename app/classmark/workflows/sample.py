@@ -11,8 +11,8 @@ from classmark.domain.progress import Progress, silent
 from classmark.formats.registry import read_scheme
 from classmark.formats.writing import replacing
 from classmark.workflows.importing import import_files
-from classmark.workflows.schemes import edit_classes
 from classmark.workflows.workspace import Workspace, opened
+from classmark.workflows.workspace.schemes import edit_classes
 
 NAME = "Sample (model-written).classmark"
 
@@ -38,7 +38,7 @@ def sample_path(progress: Progress = silent, afresh: bool = False) -> Path:
 
 def _fill(workspace: Workspace, progress: Progress) -> None:
     # It brings the tagger, which the window should not wait for just to ask `is_sample`.
-    from classmark.workflows.term_extraction import extract_terms
+    from classmark.workflows.terms.extraction import extract_terms
 
     def load(name: str, scheme: str) -> None:
         import_files(workspace, [resource("sample", name)], scheme, progress=progress)

@@ -1,8 +1,8 @@
 import pytest
 
 from classmark.domain.cases import Origin
-from classmark.workflows.browsing import case_ids, case_rows
 from classmark.workflows.importing import import_files
+from classmark.workflows.library.browsing import case_ids, case_rows
 from classmark.workflows.workspace import opened
 
 

@@ -4,10 +4,10 @@ import shutil
 import pytest
 
 from classmark.domain.cases import Origin
-from classmark.workflows import editing
-from classmark.workflows.browsing import case_ids
+from classmark.workflows.library.browsing import case_ids
+from classmark.workflows.review import editing
+from classmark.workflows.review.suggesting import waiting
 from classmark.workflows.sample import sample_path
-from classmark.workflows.suggesting import waiting
 from classmark.workflows.workspace import opened
 
 

@@ -7,7 +7,7 @@ from classmark.cli.main import run_command
 from classmark.domain.items import Document
 from classmark.ui.knowledge.installer import Installer
 from classmark.ui.knowledge.text_view import ConceptText
-from classmark.workflows.concepts import topics_of
+from classmark.workflows.library.concepts import topics_of
 
 ABSTRACTS = """id,title,abstract,class
 1,Pumps,Cardiac failure in diabetes mellitus type 2.,C14

@@ -2,7 +2,7 @@ import threading
 
 from classmark.knowledge import store
 from classmark.ui.knowledge import dialog
-from classmark.workflows import knowledge
+from classmark.workflows.library import knowledge
 
 
 def install_from(user, monkeypatch, name, path):

@@ -2,7 +2,7 @@ import pytest
 
 from classmark.casebase import standings
 from classmark.ui.terms.alignment_view import AlignmentView
-from classmark.workflows.term_entries import Status, load_entries
+from classmark.workflows.terms.entries import Status, load_entries
 
 
 @pytest.fixture

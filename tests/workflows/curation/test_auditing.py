@@ -1,8 +1,8 @@
 from classmark.casebase import standings
 from classmark.domain.cases import Action, Origin, Standing
 from classmark.evaluation.audit import Fault
-from classmark.workflows.auditing import run_audit
-from classmark.workflows.editions import load_edition
+from classmark.workflows.library.editions import load_edition
+from classmark.workflows.quality.auditing import run_audit
 
 
 def raised(library):

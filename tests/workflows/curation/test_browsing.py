@@ -4,9 +4,11 @@ import pytest
 
 from classmark.domain.cases import Action, Origin
 from classmark.domain.items import Document
-from classmark.workflows import browsing, editing, history
-from classmark.workflows.call_numbers import propose_call_number, shelf_neighbours
-from classmark.workflows.searching import matching
+from classmark.workflows.library import browsing
+from classmark.workflows.review import editing
+from classmark.workflows.shelving.call_numbers import propose_call_number, shelf_neighbours
+from classmark.workflows.workspace import history
+from classmark.workflows.workspace.searching import matching
 
 ROWS = [
     {"id": "a", "title": "Ärzte und IL-6", "author": "Hoyer, Ute", "class": "WB 100 H7 1990"},

@@ -1,8 +1,9 @@
 import pytest
 
 from classmark.domain.cases import Action, Origin
-from classmark.workflows import bulk, history
-from classmark.workflows.suggesting import waiting
+from classmark.workflows.review import bulk
+from classmark.workflows.review.suggesting import waiting
+from classmark.workflows.workspace import history
 
 
 @pytest.fixture

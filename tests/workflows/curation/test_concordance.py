@@ -1,7 +1,7 @@
 import pytest
 
 from classmark.domain.errors import ClassmarkError
-from classmark.workflows.concordance import learn_concordance
+from classmark.workflows.quality.concordance import learn_concordance
 
 
 @pytest.fixture

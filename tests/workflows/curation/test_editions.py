@@ -4,9 +4,9 @@ import pytest
 
 from classmark.domain.cases import Origin
 from classmark.domain.errors import ClassmarkError
-from classmark.workflows import history
-from classmark.workflows.editions import EditionReport, apply_moves, load_edition, suggest_moves
-from classmark.workflows.suggesting import review
+from classmark.workflows.library.editions import EditionReport, apply_moves, load_edition, suggest_moves
+from classmark.workflows.review.suggesting import review
+from classmark.workflows.workspace import history
 
 CLASSES = [
     {"id": "WI 710", "label": "Jaundice"},

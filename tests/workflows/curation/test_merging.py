@@ -5,12 +5,13 @@ import pytest
 from classmark.casebase import items, standings, termbase
 from classmark.domain.cases import Action, Decision, Origin
 from classmark.domain.errors import ClassmarkError
-from classmark.workflows import browsing, history, term_editing
-from classmark.workflows.deciding import decide
 from classmark.workflows.importing import import_files
-from classmark.workflows.merging import merge_case_base
-from classmark.workflows.suggesting import waiting
-from classmark.workflows.workspace import opened
+from classmark.workflows.library import browsing
+from classmark.workflows.library.merging import merge_case_base
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.review.suggesting import waiting
+from classmark.workflows.terms import editing as term_editing
+from classmark.workflows.workspace import history, opened
 
 
 @pytest.fixture(params=["copied", "imported apart"])

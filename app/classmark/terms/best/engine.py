@@ -11,10 +11,10 @@ from classmark.domain.items import Item, Occurrence
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Scheme
 from classmark.domain.suggestions import Advice, Doubt, Evidence, Suggestion
+from classmark.engine.advice import advise
+from classmark.engine.arrays import Array
+from classmark.engine.ranker import Ranker, shipped_ranker
 from classmark.knowledge.mesh import Mesh
-from classmark.learning.advice import advise
-from classmark.learning.arrays import Array
-from classmark.learning.ranker import Ranker, shipped_ranker
 from classmark.terms.best.evidence import Casebook, Explainer
 from classmark.terms.best.forms import Forms
 from classmark.terms.best.mesh_features import mesh_features

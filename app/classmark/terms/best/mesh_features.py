@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from classmark.engine.arrays import Array, indicator
 from classmark.knowledge.mesh import Mesh
-from classmark.learning.arrays import Array, indicator
 from classmark.terms.best.kinds import Features, Kind
 from classmark.terms.best.words import head_of
 from classmark.text.words import STOP, scan

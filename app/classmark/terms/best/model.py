@@ -8,9 +8,9 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
 from classmark.domain.progress import Progress
-from classmark.learning import linear
-from classmark.learning.arrays import Array, best_columns, dense_product, from_parts, indicator, parts, slices
-from classmark.learning.neighbours import Index
+from classmark.engine import linear
+from classmark.engine.arrays import Array, best_columns, dense_product, from_parts, indicator, parts, slices
+from classmark.engine.neighbours import Index
 from classmark.terms.best.forms import Form
 from classmark.terms.best.kinds import OWN, Kind
 from classmark.terms.best.space import Space

@@ -8,7 +8,7 @@ import numpy as np
 
 from classmark.domain.items import Item, Occurrence
 from classmark.domain.scheme import Scheme
-from classmark.learning.arrays import Array, best_columns, slices
+from classmark.engine.arrays import Array, best_columns, slices
 from classmark.terms.best.forms import Form, Forms
 from classmark.terms.best.model import Model, Resemblance
 from classmark.terms.best.tally import ONE, Shared, Tally

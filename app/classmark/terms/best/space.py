@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
 from classmark.domain.progress import Progress, silent
-from classmark.learning.arrays import Array, slices
-from classmark.learning.columns import Columns, Entries, keys_in
+from classmark.engine.arrays import Array, slices
+from classmark.engine.columns import Columns, Entries, keys_in
 from classmark.terms.best.context_features import Contexts
 from classmark.terms.best.forms import Form, Forms
 from classmark.terms.best.kinds import WEIGHTS, Features, Kind

@@ -15,7 +15,7 @@ import numpy as np
 from classmark.domain.cases import Case
 from classmark.domain.items import Item, Occurrence
 from classmark.domain.progress import Progress
-from classmark.learning.ranker import Trials
+from classmark.engine.ranker import Trials
 from classmark.terms.best.model import Model
 from classmark.terms.best.signals import Candidates, Signals
 from classmark.terms.best.tally import Tally

@@ -12,7 +12,7 @@ from classmark.ui.desk import Desk
 from classmark.ui.review import markup
 from classmark.ui.review.markup import paragraph
 from classmark.ui.widgets import Panel, Placeholder, RichText, percent
-from classmark.workflows.browsing import CaseRow, Event, case_history
+from classmark.workflows.library.browsing import CaseRow, Event, case_history
 from classmark.workflows.workspace import Workspace
 
 _TEXT_SHOWN = 500

@@ -28,8 +28,9 @@ from classmark.ui.widgets import (
     combo,
     row,
 )
-from classmark.workflows import browsing, editing
-from classmark.workflows.browsing import CaseRow, Node
+from classmark.workflows.library import browsing
+from classmark.workflows.library.browsing import CaseRow, Node
+from classmark.workflows.review import editing
 from classmark.workflows.workspace import Workspace
 
 _SET_ASIDE = "set aside"

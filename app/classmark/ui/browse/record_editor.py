@@ -9,7 +9,7 @@ from classmark.domain.items import Document
 from classmark.domain.notations import SYSTEMS
 from classmark.ui.desk import Desk
 from classmark.ui.widgets import Dialog
-from classmark.workflows.editing import edit_document
+from classmark.workflows.review.editing import edit_document
 
 
 def _values(text: str) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeView
 from classmark.ui import theme
 from classmark.ui.widgets import plain_tip
 from classmark.ui.widgets.tables import NO_INDEX, Index
-from classmark.workflows.browsing import Node
+from classmark.workflows.library.browsing import Node
 
 Role = Qt.ItemDataRole
 

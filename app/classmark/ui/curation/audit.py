@@ -16,7 +16,7 @@ from classmark.ui.widgets import Label, RowTable, TableView, column, combo, row
 
 if TYPE_CHECKING:
     from classmark.evaluation.audit import Finding
-    from classmark.workflows.auditing import Audit
+    from classmark.workflows.quality.auditing import Audit
     from classmark.workflows.workspace import Workspace
 
 
@@ -48,7 +48,7 @@ class AuditDialog(JobDialog):
         scheme = self.scheme
 
         def audit(workspace: Workspace, progress: Progress) -> tuple[Audit, dict[str, str]]:
-            from classmark.workflows.auditing import run_audit
+            from classmark.workflows.quality.auditing import run_audit
 
             found, caption = run_audit(workspace, scheme, progress), workspace.scheme(scheme).caption
             return found, {c: caption(c) for f in found.findings for c in (*f.classes, *f.suggested)}
@@ -97,7 +97,7 @@ class AuditDialog(JobDialog):
         self.desk.go("review", Worklist(self.tr("Audit"), items=tuple(remarks), remarks=remarks, audit=True))
 
     def _save(self) -> None:
-        from classmark.workflows.auditing import write_audit
+        from classmark.workflows.quality.auditing import write_audit
 
         findings = self.rows.rows
         self.save_table(

@@ -19,7 +19,7 @@ from classmark.ui.settings import Setting
 from classmark.ui.widgets import Label, LazyTable, Panel, Placeholder, TableView, column, percent, row
 
 if TYPE_CHECKING:
-    from classmark.workflows.bulk import Offer, Plan, Proposal, SpotCheck
+    from classmark.workflows.review.bulk import Offer, Plan, Proposal, SpotCheck
     from classmark.workflows.workspace import Workspace
 
 PRECISION = Setting("bulk/precision-per-mille", 950)
@@ -58,7 +58,7 @@ class BulkDialog(JobDialog):
         ids, scheme = list(shown.ids) if shown else None, self.scheme
 
         def prepare(workspace: Workspace, progress: Progress) -> tuple[Plan, SpotCheck | None]:
-            from classmark.workflows.bulk import plan_bulk, spot_check
+            from classmark.workflows.review.bulk import plan_bulk, spot_check
 
             if checking and (check := spot_check(workspace, scheme, checking.sample)).checked:
                 return checking.plan, check
@@ -165,7 +165,7 @@ class BulkDialog(JobDialog):
         self.verdict.say(f"{text} {judgement} {self.tr('What you decided in it stays as it is.')}", role)
 
     def _spot_check(self) -> None:
-        from classmark.workflows.bulk import draw_sample
+        from classmark.workflows.review.bulk import draw_sample
 
         assert self.plan and self.offer
         checking = Checking(self.plan, self.offer, draw_sample(self.offer), self._scope)
@@ -185,7 +185,7 @@ class BulkDialog(JobDialog):
         )
 
     def _accept(self) -> None:
-        from classmark.workflows.bulk import accept_offer
+        from classmark.workflows.review.bulk import accept_offer
 
         def finish(count: int) -> None:
             self.desk.notify(self.tr("Accepted in bulk: {0:,}. Undo takes them all back.").format(count))
@@ -202,7 +202,7 @@ class BulkDialog(JobDialog):
 
 
 def _cells(workspace: Workspace, offer: Offer, positions: Sequence[int]) -> list[Sequence[str]]:
-    from classmark.workflows.suggesting import load_items
+    from classmark.workflows.review.suggesting import load_items
 
     proposals = [offer.proposals[position] for position in positions]
     found, scheme = load_items(workspace, [p.item for p in proposals]), workspace.scheme(offer.scheme)

@@ -13,7 +13,7 @@ from classmark.ui.desk import Desk
 from classmark.ui.widgets import Label, Placeholder, RowTable, SearchBox, TableView, column, combo, row
 
 if TYPE_CHECKING:
-    from classmark.workflows.concordance import Concordance, Pairing
+    from classmark.workflows.quality.concordance import Concordance, Pairing
     from classmark.workflows.workspace import Workspace
 
 
@@ -47,7 +47,7 @@ class ConcordanceDialog(JobDialog):
         scheme = self.scheme
 
         def learn(workspace: Workspace, _: Progress) -> Concordance:
-            from classmark.workflows.concordance import learn_concordance
+            from classmark.workflows.quality.concordance import learn_concordance
 
             return learn_concordance(workspace, scheme)
 
@@ -97,7 +97,7 @@ class ConcordanceDialog(JobDialog):
         self.desk.go("browse", self.rows.rows[position].class_id)
 
     def _export(self) -> None:
-        from classmark.workflows.concordance import write_concordance
+        from classmark.workflows.quality.concordance import write_concordance
 
         if concordance := self._concordance:
             self.save_table(

@@ -26,7 +26,7 @@ from classmark.ui.widgets import (
 )
 
 if TYPE_CHECKING:
-    from classmark.workflows.editions import EditionReport, Move
+    from classmark.workflows.library.editions import EditionReport, Move
     from classmark.workflows.workspace import Workspace
 
 
@@ -107,7 +107,7 @@ class EditionDialog(JobDialog):
         scheme, paths = self.scheme, self._paths
 
         def load(workspace: Workspace, _: Progress) -> EditionReport:
-            from classmark.workflows.editions import load_edition
+            from classmark.workflows.library.editions import load_edition
 
             return load_edition(workspace, scheme, *paths)
 
@@ -126,7 +126,7 @@ class EditionDialog(JobDialog):
         scheme = self.scheme
 
         def suggest(workspace: Workspace, progress: Progress) -> list[Move]:
-            from classmark.workflows.editions import suggest_moves
+            from classmark.workflows.library.editions import suggest_moves
 
             return suggest_moves(workspace, scheme, progress)
 
@@ -167,7 +167,7 @@ class EditionDialog(JobDialog):
         self._show(moves, self.table.position)
 
     def _apply(self) -> None:
-        from classmark.workflows.editions import apply_moves
+        from classmark.workflows.library.editions import apply_moves
 
         def finish(count: int) -> None:
             self.loaded.say(self.tr("Cases moved: {0:,}. Undo takes them all back.").format(count))
@@ -182,7 +182,7 @@ class EditionDialog(JobDialog):
         )
 
     def _save(self) -> None:
-        from classmark.workflows.editions import write_moves
+        from classmark.workflows.library.editions import write_moves
 
         moves = self.rows.rows
         self.save_table(

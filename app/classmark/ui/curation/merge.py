@@ -15,7 +15,7 @@ from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import Label, RowTable, TableView, choose_files, column
 
 if TYPE_CHECKING:
-    from classmark.workflows.merging import MergeReport, SchemeMerge
+    from classmark.workflows.library.merging import MergeReport, SchemeMerge
     from classmark.workflows.workspace import Workspace
 
 
@@ -78,7 +78,7 @@ class MergeDialog(JobDialog):
         assert path
 
         def merge(workspace: Workspace, progress: Progress) -> MergeReport:
-            from classmark.workflows.merging import merge_case_base
+            from classmark.workflows.library.merging import merge_case_base
 
             return merge_case_base(workspace, path, preview, progress)
 

@@ -10,8 +10,8 @@ from PySide6.QtCore import QCoreApplication
 from classmark.ui.curation.charts import Line, Plot
 
 if TYPE_CHECKING:
+    from classmark.engine.measures import Cut
     from classmark.evaluation.quality import Quality
-    from classmark.learning.measures import Cut
 
 _MOST_POINTS = 200
 

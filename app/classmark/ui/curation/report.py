@@ -9,8 +9,8 @@ from PySide6.QtCore import QBuffer, QCoreApplication, QMarginsF, QRectF
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from classmark import __version__
+from classmark.domain.tables import cell_text
 from classmark.evaluation.quality import quality_tables
-from classmark.evaluation.tables import cell_text
 from classmark.formats.writing import replacing
 from classmark.ui.curation.charts import paint_plot
 from classmark.ui.curation.figures import Figure, Figures

@@ -16,8 +16,8 @@ from classmark.ui.importing.lines import LinesPanel
 from classmark.ui.importing.report import ReportDialog
 from classmark.ui.schemes.naming import NameDialog, describe_scheme
 from classmark.ui.widgets import Button, Dialog, ElidedLabel, Label, combo, documents_folder, row
-from classmark.workflows.import_plans import Look, Plan, import_planned, look
-from classmark.workflows.import_report import ImportReport
+from classmark.workflows.importing.plans import Look, Plan, import_planned, look
+from classmark.workflows.importing.report import ImportReport
 from classmark.workflows.sample import is_sample
 
 

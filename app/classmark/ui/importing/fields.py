@@ -11,7 +11,7 @@ from classmark.domain.reading import ReadOptions
 from classmark.domain.scheme import Kind
 from classmark.formats.columns import ROLES
 from classmark.ui.widgets import ElidedLabel, Field, Label, Panel, column, combo, scrolling
-from classmark.workflows.import_plans import Look
+from classmark.workflows.importing.plans import Look
 
 
 class RoleBox(QComboBox):

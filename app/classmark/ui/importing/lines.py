@@ -3,7 +3,7 @@
 from classmark.domain.items import Document
 from classmark.ui.review.markup import notations
 from classmark.ui.widgets import Label, Panel, Placeholder, RowTable, TableView
-from classmark.workflows.import_plans import LINES, Line, Look
+from classmark.workflows.importing.plans import LINES, Line, Look
 
 
 class LinesPanel(Panel):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from classmark.formats.csv_file import write_csv
 from classmark.ui.desk import Desk
 from classmark.ui.widgets import Dialog, Label, Panel, RowTable, TableView, choose_save_path, column, row
-from classmark.workflows.import_report import ImportReport, Remark
+from classmark.workflows.importing.report import ImportReport, Remark
 from classmark.workflows.workspace import Workspace
 
 _CLASSES_NAMED = 8

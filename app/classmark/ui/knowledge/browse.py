@@ -30,10 +30,10 @@ from classmark.ui.widgets import (
     combo,
 )
 from classmark.ui.worker import Job
-from classmark.workflows.concepts import Choice, Facet, Selection, installed_vocabularies
+from classmark.workflows.library.concepts import Choice, Facet, Selection, installed_vocabularies
 
 if TYPE_CHECKING:
-    from classmark.workflows.browsing import CaseRow
+    from classmark.workflows.library.browsing import CaseRow
     from classmark.workflows.workspace import Workspace
 
 
@@ -114,7 +114,7 @@ class ConceptsPage(Page):
         choice = self._choice
 
         def work(workspace: Workspace, progress: Progress) -> Selection:
-            from classmark.workflows.concept_index import browse
+            from classmark.workflows.library.concept_index import browse
 
             return browse(workspace, scheme, choice, progress)
 
@@ -147,7 +147,7 @@ class ConceptsPage(Page):
         _fill(self.concepts, self.concept_rows, selection.concepts, choice.concept)
 
         def fetch(workspace: Workspace, ids: Sequence[int]) -> list[CaseRow | None]:
-            from classmark.workflows.browsing import case_rows
+            from classmark.workflows.library.browsing import case_rows
 
             rows = case_rows(workspace, scheme, ids)
             return [rows.get(item) for item in ids]

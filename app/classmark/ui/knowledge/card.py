@@ -7,7 +7,7 @@ from PySide6.QtGui import QDesktopServices, QShortcut
 from PySide6.QtWidgets import QFrame, QWidget
 
 from classmark.ui.widgets import Button, Label, Panel, column, percent, row
-from classmark.workflows.concepts import Topic
+from classmark.workflows.library.concepts import Topic
 
 SOURCE_NAMES = {"wikipedia": "Wikipedia", "mesh": "MeSH"}
 _BROADER = 4

@@ -20,8 +20,8 @@ from classmark.ui.widgets import (
     row,
     scrolling,
 )
-from classmark.workflows import knowledge
-from classmark.workflows.knowledge import Holding, size_text
+from classmark.workflows.library import knowledge
+from classmark.workflows.library.knowledge import Holding, size_text
 
 
 class Card(Panel):

@@ -9,7 +9,7 @@ from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.domain.progress import Progress
 from classmark.ui.desk import Desk
 from classmark.ui.worker import Job
-from classmark.workflows import knowledge
+from classmark.workflows.library import knowledge
 
 
 class Installer(QObject):

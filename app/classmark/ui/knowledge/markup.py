@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from classmark.ui import theme
 from classmark.ui.widgets import percent
-from classmark.workflows.concepts import Topic
+from classmark.workflows.library.concepts import Topic
 
 _LISTED = 20
 

@@ -12,7 +12,7 @@ from classmark.ui.desk import Desk
 from classmark.ui.knowledge import markup
 from classmark.ui.knowledge.card import ConceptCard
 from classmark.ui.widgets import RichText
-from classmark.workflows.concepts import Topic, installed_vocabularies, topics_of
+from classmark.workflows.library.concepts import Topic, installed_vocabularies, topics_of
 
 _INSTALL = "knowledge"
 

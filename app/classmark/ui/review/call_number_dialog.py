@@ -13,7 +13,7 @@ from classmark.ui import theme
 from classmark.ui.desk import Desk
 from classmark.ui.review.markup import paragraph
 from classmark.ui.widgets import Dialog, Label, Panel, RichText, combo, shortened, unmarked
-from classmark.workflows.call_numbers import Neighbours, Proposal, shelf_neighbours
+from classmark.workflows.shelving.call_numbers import Neighbours, Proposal, shelf_neighbours
 
 NEIGHBOURS = 4
 _PLACE = re.compile(r"[A-Z]{2}\d+")

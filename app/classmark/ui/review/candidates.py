@@ -10,7 +10,7 @@ from classmark.ui import icons, theme
 from classmark.ui.widgets import RowTable, TableView, paint_confidence, percent
 from classmark.ui.widgets.painting import RowPainter, draw_text
 from classmark.ui.widgets.tables import Index
-from classmark.workflows.reviewing import Candidate
+from classmark.workflows.review.reviewing import Candidate
 
 # Where a row's tick box lies, from its left edge.
 _BOX = range(26, 52)

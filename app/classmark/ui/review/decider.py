@@ -13,11 +13,11 @@ from classmark.ui.review.call_number_dialog import CallNumberDialog
 from classmark.ui.review.markup import document_of
 from classmark.ui.review.record_dialog import RecordDialog
 from classmark.ui.widgets import shortened
-from classmark.workflows.call_numbers import Proposal, propose_call_number
-from classmark.workflows.deciding import decide
-from classmark.workflows.queueing import decisions_before
-from classmark.workflows.reviewing import Sheet
-from classmark.workflows.term_editing import accept_whole_term, mark_not_a_term
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.review.queueing import decisions_before
+from classmark.workflows.review.reviewing import Sheet
+from classmark.workflows.shelving.call_numbers import Proposal, propose_call_number
+from classmark.workflows.terms.editing import accept_whole_term, mark_not_a_term
 from classmark.workflows.workspace import Workspace
 
 if TYPE_CHECKING:

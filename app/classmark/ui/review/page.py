@@ -21,8 +21,8 @@ from classmark.ui.review.remarks import explain_empty, remark_on
 from classmark.ui.review.suggestions_panel import SuggestionsPanel
 from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import Page, Placeholder, Splitter, column, is_enter
-from classmark.workflows import reviewing
-from classmark.workflows.reviewing import Sheet, Support
+from classmark.workflows.review import reviewing
+from classmark.workflows.review.reviewing import Sheet, Support
 
 # For this long the item before stays on the screen, so that moving on does not flicker.
 PATIENCE_MS = 150

@@ -10,7 +10,7 @@ from classmark.ui import theme
 from classmark.ui.widgets import ElidedLabel, Panel, RowTable, TableView
 from classmark.ui.widgets.painting import RowPainter, draw_text
 from classmark.ui.widgets.tables import Index
-from classmark.workflows.reviewing import Candidate, Support
+from classmark.workflows.review.reviewing import Candidate, Support
 
 
 class PlacePanel(Panel):

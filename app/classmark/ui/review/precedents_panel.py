@@ -14,7 +14,7 @@ from classmark.ui.review import markup
 from classmark.ui.review.key_button import KeyButton
 from classmark.ui.terms.alignment_view import AlignmentView
 from classmark.ui.widgets import Panel, Placeholder, RichText, column, shortened
-from classmark.workflows.reviewing import Support
+from classmark.workflows.review.reviewing import Support
 
 _CUES = 8
 _SHARES = 5

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from classmark.ui.widgets import Button, SearchBox, column, combo, row, shortened
-from classmark.workflows.queueing import Order, QueueFilter, Status
+from classmark.workflows.review.queueing import Order, QueueFilter, Status
 
 _RANGES = ((0.0, 1.0), (0.9, 1.0), (0.7, 1.0), (0.5, 1.0), (0.0, 0.7), (0.0, 0.5), (0.0, 0.25))
 

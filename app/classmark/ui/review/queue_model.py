@@ -15,8 +15,8 @@ from classmark.ui.desk import Desk
 from classmark.ui.widgets import LazyTable, paint_confidence
 from classmark.ui.widgets.painting import RowPainter, draw_text
 from classmark.ui.widgets.tables import Index
-from classmark.workflows import queueing
-from classmark.workflows.queueing import Listing, QueueRow
+from classmark.workflows.review import queueing
+from classmark.workflows.review.queueing import Listing, QueueRow
 
 # Few enough that a key press never waits long behind them.
 SCORED_AT_ONCE = 8

@@ -13,8 +13,8 @@ from classmark.ui.review.queue_filters import QueueFilters
 from classmark.ui.review.queue_model import QueueModel, QueuePainter
 from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import Button, ElidedLabel, Panel, Placeholder, TableView
-from classmark.workflows import queueing, suggesting
-from classmark.workflows.queueing import Listing, Status
+from classmark.workflows.review import queueing, suggesting
+from classmark.workflows.review.queueing import Listing, Status
 from classmark.workflows.workspace import Workspace
 
 

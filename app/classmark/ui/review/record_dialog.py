@@ -12,7 +12,7 @@ from classmark.domain.items import Item, Occurrence, Term
 from classmark.ui.desk import Desk
 from classmark.ui.review import markup
 from classmark.ui.widgets import Dialog, Panel, RichText, percent, shortened
-from classmark.workflows.reviewing import record_of
+from classmark.workflows.review.reviewing import record_of
 
 
 class RecordDialog(Dialog):

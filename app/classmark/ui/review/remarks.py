@@ -12,7 +12,7 @@ from classmark.ui.desk import Desk
 from classmark.ui.review.queue_panel import QueuePanel
 from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import shortened
-from classmark.workflows.reviewing import Sheet
+from classmark.workflows.review.reviewing import Sheet
 
 
 def remark_on(sheet: Sheet, worklist: Worklist | None) -> str:

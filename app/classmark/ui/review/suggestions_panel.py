@@ -23,7 +23,7 @@ from classmark.ui.widgets import (
     shortened,
     unmarked,
 )
-from classmark.workflows.reviewing import Candidate, Sheet, search_classes
+from classmark.workflows.review.reviewing import Candidate, Sheet, search_classes
 
 
 class SuggestionsPanel(Panel):

@@ -8,7 +8,7 @@ from classmark.domain.errors import ClassmarkError
 from classmark.domain.scheme import Scheme, SchemeClass
 from classmark.ui.desk import Desk
 from classmark.ui.widgets import Dialog
-from classmark.workflows.schemes import edit_classes
+from classmark.workflows.workspace.schemes import edit_classes
 
 
 class ClassDialog(Dialog):

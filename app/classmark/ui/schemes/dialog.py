@@ -25,10 +25,10 @@ from classmark.ui.widgets import (
     row,
     unmarked,
 )
-from classmark.workflows import browsing, schemes
-from classmark.workflows.browsing import Node
-from classmark.workflows.scheme_shelf import BUILT_IN
-from classmark.workflows.workspace import Workspace
+from classmark.workflows.library import browsing
+from classmark.workflows.library.browsing import Node
+from classmark.workflows.workspace import Workspace, schemes
+from classmark.workflows.workspace.known_schemes import BUILT_IN
 
 
 class SchemesDialog(Dialog):

@@ -18,7 +18,7 @@ from classmark.ui.terms.wording import class_names
 from classmark.ui.widgets import Button, Panel, Placeholder, RichText, plain_tip
 
 if TYPE_CHECKING:
-    from classmark.workflows.term_reading import Line
+    from classmark.workflows.terms.reading import Line
     from classmark.workflows.workspace import Workspace
 
 _Underline = QTextCharFormat.UnderlineStyle
@@ -63,7 +63,7 @@ class AbstractPanel(Panel):
         scheme = self._desk.scheme
 
         def work(workspace: Workspace) -> tuple[Document | None, list[Line], dict[int, str]]:
-            from classmark.workflows.term_reading import abstract_with_terms
+            from classmark.workflows.terms.reading import abstract_with_terms
 
             text, lines = abstract_with_terms(workspace, scheme, document)
             target = workspace.scheme(scheme)
@@ -88,7 +88,7 @@ class AbstractPanel(Panel):
         shown = self.text.shown.id if self.text.shown else 0
 
         def work(workspace: Workspace) -> int:
-            from classmark.workflows.term_reading import next_abstract
+            from classmark.workflows.terms.reading import next_abstract
 
             return next_abstract(workspace, shown, by)
 

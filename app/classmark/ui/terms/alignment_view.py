@@ -30,7 +30,7 @@ from classmark.ui.widgets.painting import draw_text
 
 if TYPE_CHECKING:
     from classmark.terms.alignment import Cell, Column
-    from classmark.workflows.term_reading import Aligned
+    from classmark.workflows.terms.reading import Aligned
     from classmark.workflows.workspace import Workspace
 
 _FADE = 36
@@ -65,7 +65,7 @@ class AlignmentView(QWidget):
         scheme = self._desk.scheme
 
         def work(workspace: Workspace) -> list[Aligned]:
-            from classmark.workflows.term_reading import aligned_precedents
+            from classmark.workflows.terms.reading import aligned_precedents
 
             return aligned_precedents(workspace, scheme, item, precedents)
 

@@ -14,9 +14,9 @@ from classmark.ui.terms.dialogs import EditDialog, MergeDialog, SplitDialog
 from classmark.ui.terms.entry_panel import Choice
 from classmark.ui.terms.wording import class_names
 from classmark.ui.widgets import shortened
-from classmark.workflows import term_editing
-from classmark.workflows.deciding import decide
-from classmark.workflows.term_entries import Entry, Status, statuses
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.terms import editing as term_editing
+from classmark.workflows.terms.entries import Entry, Status, statuses
 from classmark.workflows.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from classmark.ui.widgets.painting import RowPainter, draw_text
 from classmark.ui.widgets.tables import Index
 
 if TYPE_CHECKING:
-    from classmark.workflows.term_reading import Line
+    from classmark.workflows.terms.reading import Line
     from classmark.workflows.workspace import Workspace
 
 
@@ -49,7 +49,7 @@ class Concordance(TableView):
         waiting, aside, unreviewed = self.tr("waiting"), self.tr("set aside"), self.tr("unreviewed: {0}")
 
         def fetch(workspace: Workspace, keys: Sequence[int]) -> list[_Row | None]:
-            from classmark.workflows.term_reading import lines
+            from classmark.workflows.terms.reading import lines
 
             def verdict(line: Line) -> str:
                 names = class_names(workspace.scheme(scheme), line.standing.classes)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QPlainT
 from classmark.domain.items import Term
 from classmark.ui.desk import Desk
 from classmark.ui.widgets import Dialog, Field, Placeholder, RowTable, SearchBox, TableView, shortened
-from classmark.workflows import term_editing
-from classmark.workflows.term_entries import Entry, Order, list_entries, load_entries
+from classmark.workflows.terms import editing as term_editing
+from classmark.workflows.terms.entries import Entry, Order, list_entries, load_entries
 from classmark.workflows.workspace import Workspace
 
 _FOUND = 200

@@ -22,7 +22,7 @@ from classmark.ui.widgets import (
     percent,
     row,
 )
-from classmark.workflows.term_entries import Entry, Listing, Order, Status, list_entries, suggested_entries
+from classmark.workflows.terms.entries import Entry, Listing, Order, Status, list_entries, suggested_entries
 
 if TYPE_CHECKING:
     from classmark.domain.scheme import Scheme

@@ -28,8 +28,8 @@ from classmark.ui.widgets import (
     shortened,
     unmarked,
 )
-from classmark.workflows.suggesting import advise
-from classmark.workflows.term_entries import Classes, Entry, Status, load_entries
+from classmark.workflows.review.suggesting import advise
+from classmark.workflows.terms.entries import Classes, Entry, Status, load_entries
 from classmark.workflows.workspace import Workspace
 
 CHOICES = 3

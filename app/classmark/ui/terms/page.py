@@ -16,8 +16,8 @@ from classmark.ui.terms.commands import Commands
 from classmark.ui.terms.entry_list import EntryList
 from classmark.ui.terms.entry_panel import CHOICES, EntryPanel
 from classmark.ui.widgets import Button, Label, Page, Panel, Placeholder, Splitter, column, row
-from classmark.workflows.term_entries import Listing, Status, entry_of
-from classmark.workflows.term_extraction import Extraction, extract_terms
+from classmark.workflows.terms.entries import Listing, Status, entry_of
+from classmark.workflows.terms.extraction import Extraction, extract_terms
 from classmark.workflows.workspace import Workspace
 
 # The keys that the Review menu does not have.

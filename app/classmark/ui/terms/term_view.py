@@ -13,7 +13,7 @@ from classmark.ui.terms.wording import senses_text, usage_text
 from classmark.ui.widgets import RichText, shortened
 
 if TYPE_CHECKING:
-    from classmark.workflows.term_reading import Line
+    from classmark.workflows.terms.reading import Line
     from classmark.workflows.workspace import Workspace
 
 _OTHERS = 5
@@ -37,7 +37,7 @@ class TermView(RichText):
         label = self.tr("Other forms:")
 
         def work(workspace: Workspace) -> str:
-            from classmark.workflows.term_reading import term_in_use
+            from classmark.workflows.terms.reading import term_in_use
 
             entry, lines = term_in_use(workspace, scheme, item.id, _OTHERS + 1)
             if entry is None:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QCoreApplication
 from classmark.domain.scheme import Scheme
 
 if TYPE_CHECKING:
-    from classmark.workflows.term_entries import Entry
+    from classmark.workflows.terms.entries import Entry
 
 
 def class_names(scheme: Scheme, classes: Iterable[str]) -> str:

@@ -1,0 +1,1 @@
+"""The three published methods, each with the tables of its paper."""

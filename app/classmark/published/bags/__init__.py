@@ -1,0 +1,1 @@
+"""A bag of Wikipedia concepts, against a bag of words."""

@@ -1,0 +1,93 @@
+"""The learning curves of the bag-of-concepts paper: `bow` against `boc`, from 5 to 5,000 cases."""
+
+import random
+from collections.abc import Sequence
+from statistics import fmean
+
+from classmark.documents.works import work_key
+from classmark.domain.cases import Case, Origin
+from classmark.domain.errors import ClassmarkError
+from classmark.domain.items import Document
+from classmark.domain.progress import Progress, silent
+from classmark.domain.tables import Cell, Table
+from classmark.engine.measures import Classes, example_accuracy, hamming_loss, micro_macro, share
+from classmark.knowledge import store
+from classmark.published.bags.features import BAGS
+from classmark.published.bags.svm import Svm, takes_several
+
+SIZES = (5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+TEST_SIZE = 1000
+DRAWS = 3
+_LEAST_CASES = 20
+_ONE = ("accuracy", "macro precision", "macro recall", "macro F1")
+_SEVERAL = ("Hamming loss", "accuracy", "precision", "recall", "micro F1", "macro F1")
+
+
+def learning_curve(
+    cases: Sequence[Case], methods: Sequence[str] = (), progress: Progress = silent
+) -> list[Table]:
+    """A table for each method; by default for both, or for `bow` alone without Wikipedia."""
+    missing = not methods and not store.installed("wikipedia")
+    methods = methods or (("bow",) if missing else tuple(BAGS))
+    test, pool = _split([case for case in cases if case.origin is not Origin.UNREVIEWED])
+    sizes = [size for size in SIZES if size < len(pool)] + ([len(pool)] if len(pool) <= SIZES[-1] else [])
+    # Each draw's smaller training sets lie inside its larger ones, and all methods get the same.
+    draws = [random.Random(seed).sample(range(len(pool)), sizes[-1]) for seed in range(DRAWS)]
+    drawn = sorted({row for draw in draws for row in draw})
+    place = {row: number for number, row in enumerate(drawn)}
+    truth = [case.classes for case in test]
+    several = takes_several([case.classes for case in (*test, *pool)])
+    class_count = len({class_id for case in (*test, *pool) for class_id in case.classes})
+    note = f"{len(test):,} test documents; each figure is the mean over {DRAWS} draws of the training cases."
+    note += " Install the knowledge `wikipedia` to compare with boc." if missing else ""
+
+    tables = []
+    for method in methods:
+        progress(f"Reading the documents for {method}", 0, 0)
+        bag = BAGS[method]()
+        rows, test_rows = bag.rows([pool[row].item for row in drawn]), bag.rows([case.item for case in test])
+        lines: list[tuple[Cell, ...]] = []
+        for step, size in enumerate(sizes):
+
+            def training(*_: object, stage: str = f"Learning curve of {method}", step: int = step) -> None:
+                progress(stage, sum(sizes[:step]), sum(sizes))
+
+            results = []
+            for draw in draws:
+                labels = [pool[row].classes for row in draw[:size]]
+                svm = Svm(rows[[place[row] for row in draw[:size]]], labels, training)
+                results.append(_measures(truth, svm.choose(test_rows, several), several, class_count))
+            lines.append((size, *map(fmean, zip(*results, strict=True))))
+        columns = ("cases", *(_SEVERAL if several else _ONE))
+        tables.append(
+            Table(f"learning_curve_{method}", f"Learning curve of {method}", columns, tuple(lines), note)
+        )
+    return tables
+
+
+def _split(cases: list[Case]) -> tuple[list[Case], list[Case]]:
+    """The test documents, and the cases to train on, which hold no edition of any of them."""
+    random.Random(0).shuffle(cases)
+    works = [work_key(case.item) if isinstance(case.item, Document) else "" for case in cases]
+    size = min(TEST_SIZE, len(cases) // 4)
+    tested = set(works[:size]) - {""}
+    pool = [case for case, work in zip(cases[size:], works[size:], strict=True) if work not in tested]
+    if len(cases) < _LEAST_CASES or not pool:
+        raise ClassmarkError(f"A learning curve needs at least {_LEAST_CASES} cases with different titles.")
+    return cases[:size], pool
+
+
+def _measures(truth: Classes, chosen: Classes, several: bool, class_count: int) -> tuple[float, ...]:
+    micro, macro = micro_macro(truth, chosen)
+    if not several:
+        return micro.precision, macro.precision, macro.recall, macro.f
+    # The paper takes precision and recall for each document, and then their means.
+    pairs = [(set(right), set(given)) for right, given in zip(truth, chosen, strict=True)]
+    return (
+        hamming_loss(truth, chosen, class_count),
+        example_accuracy(truth, chosen),
+        fmean(share(len(right & given), len(given)) for right, given in pairs),
+        fmean(share(len(right & given), len(right)) for right, given in pairs),
+        micro.f,
+        macro.f,
+    )

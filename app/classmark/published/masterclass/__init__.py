@@ -1,0 +1,1 @@
+"""MaSTerClass: case-based classification of terms."""

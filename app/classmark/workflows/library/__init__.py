@@ -1,0 +1,1 @@
+"""Looking after the collection: browsing, new editions, merging and knowledge."""

@@ -1,0 +1,1 @@
+"""Working the queue: suggestions, decisions and bulk acceptance."""

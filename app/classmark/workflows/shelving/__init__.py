@@ -1,0 +1,1 @@
+"""From a class to the shelf: call numbers, labels and lists."""

@@ -1,0 +1,1 @@
+"""Finding, editing and reading the terms of a termbase."""

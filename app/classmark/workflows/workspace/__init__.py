@@ -1,0 +1,89 @@
+"""An open case-base with its schemes and engines: what every workflow is given."""
+
+import getpass
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from classmark.casebase import file
+from classmark.casebase.items import source_paths
+from classmark.casebase.store import CaseBase, Step
+from classmark.domain.errors import ClassmarkError
+from classmark.domain.progress import Progress, silent
+from classmark.domain.scheme import Kind, Scheme
+from classmark.domain.suggestions import Engine
+from classmark.workflows.workspace.engines import Engines
+from classmark.workflows.workspace.known_schemes import DEFAULT_SCHEME, KnownSchemes
+
+
+class Workspace:
+    """One thread uses it. It notices by itself what another window has changed."""
+
+    def __init__(self, base: CaseBase, curator: str = "") -> None:
+        self.base = base
+        self.curator = curator or getpass.getuser()
+        self.schemes = KnownSchemes(base)
+        self.engines = Engines(base)
+
+    @classmethod
+    def open(cls, path: Path, create: bool = False, curator: str = "") -> "Workspace":
+        if create and not path.exists():
+            file.create(path)
+        return cls(CaseBase(path), curator)
+
+    def close(self) -> None:
+        self.engines.close()
+        self.base.close()
+
+    @property
+    def path(self) -> Path:
+        return self.base.path
+
+    def scheme(self, name: str | None = None, kind: Kind | None = None) -> Scheme:
+        """The named scheme; without a name the only one (of that kind), or the kind's default."""
+        if not name:
+            names = self.schemes.names(kind)
+            if len(names) > 1:
+                raise ClassmarkError(f"This case-base has several schemes; name one of {', '.join(names)}.")
+            name = names[0] if names else DEFAULT_SCHEME[kind or Kind.DOCUMENTS]
+        return self.schemes.get(name)
+
+    def engine(self, scheme: str | None, method: str = "best", progress: Progress = silent) -> Engine:
+        """The method, fitted to the scheme's cases as they now are."""
+        return self.engines.get(self.scheme(scheme), method, progress)
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Within it, the case-base does not change."""
+        return self.base.transaction(write=False)
+
+    def step(self, title: str) -> AbstractContextManager[Step]:
+        """One transaction and one undo. Workflows called inside it join it."""
+        self.engines.catch_up()
+        return self.base.step(title, self.curator)
+
+    def refuse_input(self, target: Path) -> None:
+        """No result may be written over the case-base or over a file that was imported into it."""
+        if target.resolve() in {self.path.resolve(), *source_paths(self.base)}:
+            raise ClassmarkError(
+                f"{target.name} is this case-base or one of its inputs; choose another name."
+            )
+
+    def save_copy(self, target: Path) -> None:
+        self.refuse_input(target)
+        file.save_copy(self.base.connection, target)
+
+
+@contextmanager
+def opened(path: Path, create: bool = False, curator: str = "") -> Iterator[Workspace]:
+    """For one job. A case-base that was created for a job that fails is removed again."""
+    new = create and not path.exists()
+    workspace = Workspace.open(path, create, curator)
+    try:
+        yield workspace
+    except BaseException:
+        new = new and workspace.base.revision == 0
+        workspace.close()
+        if new:
+            path.unlink()
+        raise
+    workspace.close()
