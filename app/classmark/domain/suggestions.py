@@ -34,6 +34,8 @@ class Advice:
     doubt: Doubt | None = None
     # A broader class that is sure where the full class is not.
     broader: Suggestion | None = None
+    # The item's cosine with its nearest case.
+    closeness: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,10 +83,13 @@ class Engine(Protocol):
 class SelfTesting(Protocol):
     """An engine that can judge its own cases, as `best` can."""
 
-    def held_out(self, progress: Progress = silent, limit: int | None = None) -> dict[int, Advice]:
+    def held_out(
+        self, progress: Progress = silent, limit: int | None = None, like: Sequence[Item] = ()
+    ) -> dict[int, Advice]:
         """Advice for cases by item id, each judged without itself and its editions or variants.
 
         With a limit, for a sample of about that many. A case's own classes are always among its
         suggestions. Unreviewed cases are judged too, but are no ground truth.
+        Each case is judged without the fields that one of the items in `like` lacks.
         """
         ...
