@@ -6,11 +6,12 @@ from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Term
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Kind, SchemeClass
+from classmark.domain.vocabularies import MESH_SCHEME
 from classmark.knowledge.mesh import open_mesh
 from classmark.terms.variants import key
 from classmark.workflows.workspace import Workspace
 
-SCHEME = "mesh"
+SCHEME = MESH_SCHEME
 # MeSH's sixteen categories have no descriptors, so its file does not name them.
 _CATEGORIES = {
     "A": "Anatomy",
