@@ -27,10 +27,12 @@ class Entry:
     # As found: the scheme decides which of them are classes.
     classes: tuple[str, ...] = ()
     spans: tuple[Span, ...] = ()
-    # What had to be mended or looks damaged, as sentences.
+    # What had to be mended, as sentences.
     repairs: tuple[str, ...] = ()
     # Its classes were accepted in bulk, and come back in one of our own exports.
     unreviewed: bool = False
+    # What looks damaged and could not be mended, as sentences.
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,8 @@ class Skipped:
 
     position: int
     reason: str
+    # A table's row, packed as in `Document.original`, so that an export of every row can hold it.
+    original: bytes = field(default=b"", compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +53,8 @@ class ReadOptions:
     roles: Mapping[str, str] = field(default_factory=dict)
     # The target scheme's notation system, which tells a record's default class field.
     notation: str = ""
+    # Take the file as plain text or a list of terms, however structured it looks.
+    plain: bool = False
     # Filters for terminologies; empty keeps all.
     languages: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()

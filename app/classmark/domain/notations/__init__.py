@@ -10,6 +10,10 @@ class NotationSystem(Protocol):
         """The clean class in a value as found, or None where it holds no class."""
         ...
 
+    def split_prefix(self, value: str) -> tuple[str, str]:
+        """The location or size that stands before a call number, such as `Ref`, and the number."""
+        ...
+
     def ancestors(self, class_id: str) -> tuple[str, ...]:
         """The broader classes that the notation itself shows, broadest first."""
         ...

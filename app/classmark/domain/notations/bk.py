@@ -4,11 +4,16 @@ import re
 
 from classmark.domain.notations.shelving import natural_key as shelf_key
 
-__all__ = ["ancestors", "parse", "shelf_key"]
+__all__ = ["ancestors", "parse", "shelf_key", "split_prefix"]
 
 _CLASS = re.compile(r"\s*(?:\$a)?\[?(\d\d\.\d\d)(?!\d|\.\d)")
 # A spreadsheet takes 08.10 for a number, and saves it as 8.1 or 8,1.
 _AS_NUMBER = re.compile(r"\s*(\d\d?)[.,](\d\d?)\s*")
+
+
+def split_prefix(value: str) -> tuple[str, str]:
+    """BK classifies, but shelves no books."""
+    return "", value
 
 
 def parse(value: str) -> str | None:

@@ -2,19 +2,27 @@
 
 import re
 
-from classmark.domain.notations.shelving import item_key
+from classmark.domain.notations.shelving import item_key, mended, split_words
 
 # Slashes and primes only mark where a number may be shortened.
 _SEGMENTS = str.maketrans("", "", "/'′’")
 _CLASS = re.compile(r"\s*[\[(]?[jC]?(\d{3})(?:[.,](\d+))?(?!\d|[.,]\d)")
 # A spreadsheet takes 004.6 for a number, and saves it as 4.6.
 _WITHOUT_ZEROS = re.compile(r"\d(?=[.,]\d+$)")
+# `DVD 300` is a running number, and in `WB 141.4` the letters belong to a class of NLM or LC.
+_AFTER_PREFIX = re.compile(r"\d{3}(?: ?[.,] ?\d| [A-Z])")
+_OTHER_SYSTEM = re.compile(r"\b(?:Z?[A-Z]{2}|[A-PS-Z])$")
+
+
+def split_prefix(value: str) -> tuple[str, str]:
+    prefix, rest = split_words(value, _AFTER_PREFIX.match)
+    return ("", value) if _OTHER_SYSTEM.search(prefix) else (prefix, rest)
 
 
 def parse(value: str) -> str | None:
     if _WITHOUT_ZEROS.match(value):
         value = f"00{value}"
-    found = _CLASS.match(value.translate(_SEGMENTS))
+    found = _CLASS.match(mended(split_prefix(value)[1].translate(_SEGMENTS)))
     if not found:
         return None
     decimals = (found[2] or "").rstrip("0")
@@ -30,6 +38,6 @@ def ancestors(class_id: str) -> tuple[str, ...]:
 
 
 def shelf_key(call_number: str) -> str:
-    text = call_number.translate(_SEGMENTS)
+    text = mended(split_prefix(call_number)[1].translate(_SEGMENTS))
     found = _CLASS.match(text)
     return f"{parse(text)}{item_key(text[found.end() :])}" if found else item_key(text).lstrip()

@@ -2,9 +2,7 @@
 
 import re
 
-from classmark.domain.notations.shelving import lettered_key as shelf_key
-
-__all__ = ["ancestors", "is_subclass", "parse", "shelf_key", "subdivision"]
+from classmark.domain.notations.shelving import lettered_key, mended, split_words
 
 # Which letters exist is what tells `HD 58` from `DVD 58` or `MLCM 2012`.
 _SUBCLASS = re.compile(
@@ -17,6 +15,7 @@ _CLASS = re.compile(rf"\[?\s*([A-Z]{{1,3}})\s*({_NUMBER})(?![\d:/]|\.\d)")
 _RANGE = re.compile(rf"(?:\.[A-Z]\d*)?\s*[-–]\s*(?:[A-Z]{{1,3}} ?)?({_NUMBER})")
 _TWO_CUTTERS = re.compile(r"\s*\.?([A-Z]\d+)\s*\.?(?<=[ .])[A-Z]\d|\.([A-Z]\d+)[A-Z]\d")
 _LAST_CUTTER = re.compile(r"\.([A-Z]\d+)[\s\].]*$")
+_WITH_CUTTER = re.compile(r"[A-Z]{1,3} ?[\d.]+[ .]+[A-Z]\d|[A-Z]{2} ?\d")
 _PARTS = re.compile(r"([A-Z]+) ?(?:(\d+)(\.\d+)?(\.[A-Z]\d+)?(-.+)?)?")
 
 
@@ -30,8 +29,16 @@ def subdivision(rest: str) -> str:
     return "." + found[found.lastindex or 1] if found else ""
 
 
+def split_prefix(value: str) -> tuple[str, str]:
+    return ("", value) if _CLASS.match(value.strip().upper()) else split_words(value, _WITH_CUTTER.match)
+
+
+def shelf_key(call_number: str) -> str:
+    return lettered_key(mended(split_prefix(call_number)[1]))
+
+
 def parse(value: str) -> str | None:
-    text = value.strip().upper()
+    text = mended(split_prefix(value)[1].strip().upper())
     found = _CLASS.match(text)
     if not found or not is_subclass(found[1]):
         return None

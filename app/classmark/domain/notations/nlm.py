@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from classmark.domain.notations import lcc
-from classmark.domain.notations.shelving import lettered_key as shelf_key
-
-__all__ = ["ancestors", "form_of", "is_schedule", "is_serial_form", "parse", "shelf_key", "subject_classes"]
+from classmark.domain.notations.shelving import lettered_key, mended, split_words
 
 _SCHEDULE = re.compile(r"Q[S-Z]|W[A-Z]?")
 # NLM's own schedules replace LC's anatomy, microbiology and medicine.
@@ -19,6 +18,13 @@ _CLASS = re.compile(r"([A-Z]{1,3})(?:\s*|(?<=[A-Z]{2})[.-])([1-9]\d{0,3}(?:\.\d+
 _LETTERS_ONLY = re.compile(
     r"(Q[S-Z]|W[A-Z]?|Q[STV]A|QVB|W[ADFIJKOP]A|WB[A-K]|WC[A-H]|W[LMVW][AB])(?:$|\s+[A-Z]{1,2}\d+[A-Z]*\s+1[89]\d\d)"
 )
+# No cutter has two letters and then a space, so anything may stand before these.
+_AFTER_ANY_PREFIX = re.compile(r"(?<![^\W_])Z?(?:Q[S-Z]|W[A-Z]) [1-9]")
+# `W45` alone is a cutter, and `A 12` a box: after a prefix, these need a cutter of their own.
+_AFTER_WORDS = re.compile(r"Z?(?:Q[S-Z]|W[A-Z]|W ) ?[1-9]|[A-Z]{1,3} ?[\d.]+[ .]+[A-Z]{1,2}\d", re.IGNORECASE)
+_LONGEST_PREFIX = 40
+# In `WB 18 2` the 2 may be a decimal that has lost its point.
+_STRAY_DIGITS = re.compile(r"\s+\d{1,2}(?:\s|$)")
 _TOPIC = re.compile(r"(\.|\s+\.?)([A-Z]\d{1,2})(?![A-Z\d])(\s+\d{4})?")
 _PARTS = re.compile(r"([A-Z]+)(?: (\d+(?:\.\d+)?)A?(\.[A-Z]\d+)?)?")
 
@@ -71,16 +77,36 @@ def is_schedule(letters: str) -> bool:
     return _SCHEDULE.fullmatch(letters) is not None
 
 
+def split_prefix(value: str) -> tuple[str, str]:
+    whole = _class_at_start(value)
+    if whole and is_schedule(whole.partition(" ")[0].removeprefix("Z")):
+        return "", value
+    if found := _AFTER_ANY_PREFIX.search(value, 1, _LONGEST_PREFIX):
+        return value[: found.start()].strip(), value[found.start() :]
+    return ("", value) if whole else split_words(value, _AFTER_WORDS.match)
+
+
+def shelf_key(call_number: str) -> str:
+    return lettered_key(mended(split_prefix(call_number)[1]))
+
+
 def parse(value: str) -> str | None:
     if "$a" in value:
         return next(iter(subject_classes(re.sub(r"\$[b-z\d]", " ", value).split("$a"))), None)
-    text = value.strip("[]() \t\r\n\xa0").upper()
+    return _class_at_start(split_prefix(value)[1])
+
+
+@lru_cache(maxsize=4096)
+def _class_at_start(value: str) -> str | None:
+    text = mended(value.strip("[]() \t\r\n\xa0").upper())
     found = _CLASS.match(text)
     if not found:
         old = _LETTERS_ONLY.match(text)
         return old[1] if old else None
     letters, number = found.groups()
     class_id, rest = f"{letters} {number}", text[found.end() :]
+    if "." not in number and _STRAY_DIGITS.match(rest) and class_id not in _SERIAL_FORMS:
+        return None
     if is_schedule(letters.removeprefix("Z")):
         # Four digits after these letters are RVK.
         return class_id + _subdivision(class_id.removeprefix("Z"), rest) if float(number) < 1000 else None

@@ -1,6 +1,7 @@
-"""Shelf order as text, so that a database index can hold it."""
+"""Call numbers as they stand on shelves, and shelf order as text, so that a database index can hold it."""
 
 import re
+from collections.abc import Callable
 
 _CLASS = re.compile(r"\W*([A-Z]+)[ .]?(\d+)(\.\d+)?")
 _PARTS = re.compile(
@@ -8,6 +9,29 @@ _PARTS = re.compile(
 )
 _WORK_MARK = re.compile(r"(?<=\d)(?=[A-Z])")
 _DIGITS = re.compile(r"\d+")
+# `18. 2`, `18 .2` and `18,2`; but in `18, 2019` and `18, 2nd ed.` the number has ended.
+_BROKEN_DECIMAL = re.compile(r"^(\D*\d+)\s*(?:[.·]+\s*(\d{1,3})|,\s*(\d{1,2}))(?![\w:/])")
+_SIZE = r"\d{1,2} ?(?:[°º]|to\b|vo\b|mo\b)"
+# Words without digits, such as `Ref`, `Oversize` and `f`, or a size such as `4°`.
+_PREFIX_WORD = re.compile(rf"\W*(?:{_SIZE}|[fq](?=[A-Z])|[^\W\d]+\b)\W*")
+_PREFIX_WORDS = 4
+
+
+def mended(call_number: str) -> str:
+    """With a decimal that a space or a comma has broken made whole again."""
+    return _BROKEN_DECIMAL.sub(lambda found: f"{found[1]}.{found[2] or found[3]}", call_number)
+
+
+def split_words(value: str, is_call_number: Callable[[str], object]) -> tuple[str, str]:
+    """The fewest opening words after which a call number stands, and that number; else no prefix."""
+    end = 0
+    for _ in range(_PREFIX_WORDS):
+        if not (word := _PREFIX_WORD.match(value, end)):
+            break
+        end = word.end()
+        if is_call_number(value[end:]):
+            return value[:end].strip(), value[end:]
+    return "", value
 
 
 def natural_key(text: str) -> str:
