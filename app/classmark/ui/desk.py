@@ -1,22 +1,24 @@
-"""The open case-base, as pages and dialogs see it: all work on it runs on one thread, off the window's."""
+"""The open case-base, as pages and dialogs see it: all work on it runs off the window's thread."""
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Container, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.domain.progress import Progress
 from classmark.domain.scheme import Kind
 from classmark.ui import settings
-from classmark.ui.worker import Job, Worker
+from classmark.ui.session import Session, import_first_needed
+from classmark.ui.worker import Job, spawn
 
 if TYPE_CHECKING:
     from classmark.workflows.workspace import Workspace
@@ -27,7 +29,7 @@ T = TypeVar("T")
 Failed = Callable[[Exception], object]
 # How often to look for another window's changes.
 WATCH_MS = 2000
-_FIRST_NEEDED = ("ui.review.page", "ui.importing.dialog")
+_OPENING = "opening"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +46,13 @@ class Shown:
 
 
 class Desk(QObject):
-    """`work` runs on the worker thread and must not touch a widget; `done` and `failed` run on the window's.
+    """`work` runs on another thread and must not touch a widget; `done` and `failed` run on the window's.
 
-    Without a `failed`, an error is shown to the user.
+    Without a `failed`, an error is shown to the user. A later job with the same `key` drops this one.
     """
 
+    # A case-base is about to be opened; carries whether it is a new one.
+    opening = Signal(bool)
     # Another case-base was opened, or the open one closed.
     opened = Signal()
     # The contents changed. Carries the `source` that was given with the change, if any.
@@ -61,6 +65,7 @@ class Desk(QObject):
     # (page name, request): see `go`.
     page_requested = Signal(str, object)
     action_requested = Signal(str)
+    _ended = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -69,12 +74,10 @@ class Desk(QObject):
         self.overview: Overview | None = None
         # None until the review page has listed the scheme's queue.
         self.shown: Shown | None = None
-        # These two belong to the worker thread.
-        self._seen: Overview | None = None
-        self._workspace: Workspace | None = None
-        self._worker = Worker("case-base", self)
-        self._side_worker = Worker("aside", self)
-        self._latest: dict[Hashable, Job] = {}
+        # The jobs that have not ended, each with the case-base that it was asked of.
+        self.jobs: dict[Job, Session | None] = {}
+        self._session: Session | None = None
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._watch = QTimer(self, interval=WATCH_MS)
         self._watch.timeout.connect(self.look_for_changes)
 
@@ -82,20 +85,33 @@ class Desk(QObject):
     def kind(self) -> Kind | None:
         return self.overview.schemes.get(self.scheme) if self.overview else None
 
-    @property
-    def jobs(self) -> list[Job]:
-        return self._worker.jobs + self._side_worker.jobs
-
     def ask(
         self,
         work: Callable[[Workspace], T],
         done: Callable[[T], object],
         *,
         key: Hashable = None,
+        later: bool = False,
         failed: Failed | None = None,
     ) -> Job:
-        """Read something. A later job with the same `key` drops this one."""
-        return self.run("", lambda workspace, _: work(workspace), done, key=key, failed=failed)
+        """Read something quickly. It is read again from the start if an engine was not ready."""
+        return self.read("", lambda workspace, _: work(workspace), done, key=key, later=later, failed=failed)
+
+    def read(
+        self,
+        title: str,
+        work: Callable[[Workspace, Progress], T],
+        done: Callable[[T], object],
+        *,
+        key: Hashable = None,
+        later: bool = False,
+        failed: Failed | None = None,
+    ) -> Job:
+        """As `ask`, for what is slow the first time: its title and progress show in the status bar."""
+        job = self._job(title, done, failed, key, self._session)
+        if session := self._session_of(job):
+            session.read(job, work, later)
+        return job
 
     def change(
         self,
@@ -119,13 +135,9 @@ class Desk(QObject):
         changes: bool = False,
         source: object = None,
         key: Hashable = None,
-        later: bool = False,
         failed: Failed | None = None,
     ) -> Job:
-        """Do long work, with its title, progress and a Cancel button in the status bar."""
-
-        def perform(progress: Progress) -> tuple[T, Overview | None]:
-            return work(self._open(), progress), self._survey() if changes else None
+        """Do long work, with progress and a Cancel button. Reviewing goes on, unless the work `changes`."""
 
         def finish(outcome: tuple[T, Overview | None]) -> None:
             result, overview = outcome
@@ -133,12 +145,16 @@ class Desk(QObject):
                 self._take(overview)
             if done:
                 done(result)
-            if changes:
-                self.changed.emit(source)
+            self.changed.emit(source)
 
-        return self._worker.submit(
-            self._keyed(Job(perform, finish, failed or self.show_error, title), key), later
-        )
+        job = self._job(title, finish if changes else done, failed, key, self._session)
+        job.lasting = changes or key is None
+        session = self._session_of(job)
+        if session and changes:
+            session.change(job, lambda workspace, progress: (work(workspace, progress), session.survey()))
+        elif session:
+            session.read_at_length(job, work)
+        return job
 
     def aside(
         self,
@@ -149,8 +165,10 @@ class Desk(QObject):
         key: Hashable = None,
         failed: Failed | None = None,
     ) -> Job:
-        """Do long work that needs no case-base, on a second thread, so that reviewing goes on."""
-        return self._side_worker.submit(self._keyed(Job(work, done, failed or self.show_error, title), key))
+        """Do work that needs no case-base, on a thread of its own."""
+        job = self._job(title, done, failed, key, None)
+        spawn(partial(job.perform, work))
+        return job
 
     def notify(self, message: str) -> None:
         """Say in the status bar what has just happened."""
@@ -177,15 +195,16 @@ class Desk(QObject):
             self.scheme_changed.emit()
 
     def walk_history(self, back: bool, done: Callable[[Walked], object]) -> None:
-        """Undo or redo, but never a step of another window that this one has not yet shown."""
+        """Undo or redo the curator's own step, but never one that this window has not yet shown."""
+        session = self._session
 
         def work(workspace: Workspace, _: Progress) -> Walked:
             from classmark.workflows.workspace import history
 
-            assert self._seen
+            assert session and session.seen
             if back:
-                return history.undo(workspace, self._seen.undo)
-            return history.redo(workspace, self._seen.redo)
+                return history.undo(workspace, session.seen.undo)
+            return history.redo(workspace, session.seen.redo)
 
         self.run(self.tr("Undoing") if back else self.tr("Redoing"), work, done, changes=True)
 
@@ -195,8 +214,8 @@ class Desk(QObject):
                 self._take(overview)
                 self.changed.emit(None)
 
-        if not self._worker.jobs:
-            self.ask(lambda _: self._survey(), arrive)
+        if (session := self._session) and all(job.key is not self._watch for job in self.jobs):
+            self.ask(lambda _: session.survey(), arrive, key=self._watch)
 
     def open(
         self,
@@ -205,45 +224,28 @@ class Desk(QObject):
         done: Callable[[], object] | None = None,
         failed: Failed | None = None,
     ) -> None:
-        """Change to another case-base. If it cannot be opened, the present one stays."""
-        curator = settings.CURATOR.get()
-
-        def work(progress: Progress) -> Overview:
-            from classmark.workflows.workspace import Workspace
-            from classmark.workflows.workspace.overview import overview
-
-            # Here, so that the window's thread does not wait for it when the first page is made.
-            for module in _FIRST_NEEDED:
-                _import(module, progress)
-            workspace = Workspace.open(path, create, curator)
-            workspace.engines.refit_in_background()
-            seen = overview(workspace)
-            self._release()
-            self._workspace, self._seen = workspace, seen
-            return seen
+        """Change to another case-base. Until it is open, and if it cannot be, the present one stays."""
+        session = Session()
 
         def finish(overview: Overview) -> None:
-            self._become(path, overview)
+            self._become(session, path, overview)
             if done:
                 done()
 
-        self._stop_reading()
-        self._worker.submit(
-            Job(work, finish, failed or self.show_error, self.tr("Opening {0}").format(path.name))
-        )
+        self.opening.emit(create)
+        job = self._job(self.tr("Opening {0}").format(path.name), finish, failed, _OPENING, session)
+        session.open(job, path, create, settings.CURATOR.get())
 
     def warm_up(self) -> None:
         """Use the time in which a case-base is chosen to import what it will need."""
-        self.import_when_idle(*_FIRST_NEEDED, "documents.snapshot")
+        self.aside("", import_first_needed)
 
     def import_when_idle(self, *modules: str) -> None:
         """Modules under classmark, for which the window's thread then need not wait."""
-        for module in modules:
-            self._worker.submit(Job(partial(_import, module), None, self.show_error), later=True)
+        self.aside("", lambda _: [import_module(f"classmark.{module}") for module in modules])
 
     def close(self) -> None:
-        self._worker.submit(Job(lambda _: self._release(), None, self.show_error))
-        self._become(None, None)
+        self._become(None, None, None)
 
     def shut_down(self) -> None:
         """Stop long work, which is all or nothing, and wait until every decision already made is stored."""
@@ -251,19 +253,54 @@ class Desk(QObject):
         for job in self.jobs:
             if job.title:
                 job.cancel()
-            job.done, job.failed = None, lambda error: None
-        self._worker.submit(Job(lambda _: self._release(), None, self.show_error), later=True)
-        for worker in (self._worker, self._side_worker):
-            worker.stop()
-        self._worker.join()
-        # A download may be waiting on the network, and has nothing to lose.
-        self._side_worker.join(2)
+            job.dropped = True
+        for session in filter(None, {self._session, *self.jobs.values()}):
+            self._leave(session)
+            session.join()
+        self._session = None
 
-    def _become(self, path: Path | None, overview: Overview | None) -> None:
-        # Whatever is still under way was asked for by the pages of the case-base before.
-        for job in self._worker.jobs:
-            job.done, job.failed = None, lambda error: None
-        self.path, self.overview, self.shown, self.scheme = path, overview, None, ""
+    def _job(
+        self,
+        title: str,
+        done: Callable[[Any], object] | None,
+        failed: Failed | None,
+        key: Hashable,
+        session: Session | None,
+    ) -> Job:
+        for earlier in self.jobs:
+            if key is not None and earlier.key == key:
+                earlier.drop()
+        job = Job(title, done, failed or self.show_error, self._post, key)
+        self.jobs[job] = session
+        return job
+
+    def _session_of(self, job: Job) -> Session | None:
+        if self._session is None:
+            self._post(job, None, ClassmarkError(self.tr("No case-base is open.")))
+        return self._session
+
+    def _post(self, job: Job, result: object, error: Exception | None) -> None:
+        # A download can outlive the window.
+        with suppress(RuntimeError):
+            self._ended.emit((job, result, error))
+
+    def _deliver(self, outcome: tuple[Job, object, Exception | None]) -> None:
+        job, result, error = outcome
+        session = self.jobs.pop(job, None)
+        job.ended = True
+        if session and job.key == _OPENING and (error or job.dropped):
+            self._leave(session)
+        if job.dropped:
+            return
+        if error is not None:
+            job.failed(error)
+        elif job.done:
+            job.done(result)
+
+    def _become(self, session: Session | None, path: Path | None, overview: Overview | None) -> None:
+        if self._session:
+            self._leave(self._session)
+        self._session, self.path, self.overview, self.shown, self.scheme = session, path, overview, None, ""
         self._watch.stop()
         if path and overview:
             last = settings.last_scheme(path).get()
@@ -272,25 +309,18 @@ class Desk(QObject):
         self.opened.emit()
         self.surveyed.emit()
 
-    def _stop_reading(self) -> None:
-        for job in self._latest.values():
-            if job in self._worker.jobs:
-                job.cancel()
-
-    def _release(self) -> None:
-        if self._workspace:
-            self._workspace.close()
-        self._workspace = self._seen = None
-
-    def _survey(self) -> Overview | None:
-        from classmark.workflows.workspace.overview import overview_if_changed
-
-        # A change that was stored must not be reported as failed because the file is busy just now.
-        with suppress(ClassmarkError):
-            if found := overview_if_changed(self._open(), self._seen):
-                self._seen = found
-                return found
-        return None
+    def _leave(self, session: Session) -> None:
+        """Its pages are going and hear nothing more, but a decision that cannot be stored is still told."""
+        for job in [job for job, asked_of in self.jobs.items() if asked_of is session]:
+            if job.lasting:
+                job.done, job.failed = None, self.show_error
+            else:
+                job.drop()
+                del self.jobs[job]
+        # Pages refer to themselves, so only the collector frees what they and the engines hold.
+        closing = self._job("", lambda _: gc.collect(), None, None, session)
+        closing.lasting = True
+        session.close(closing)
 
     def _take(self, overview: Overview) -> None:
         kind = self.kind
@@ -300,23 +330,6 @@ class Desk(QObject):
         elif kind != self.kind:
             self.scheme_changed.emit()
         self.surveyed.emit()
-
-    def _open(self) -> Workspace:
-        if self._workspace is None:
-            raise ClassmarkError(self.tr("No case-base is open."))
-        return self._workspace
-
-    def _keyed(self, job: Job, key: Hashable) -> Job:
-        if key is not None:
-            self._latest = {other: each for other, each in self._latest.items() if not each.ended}
-            if earlier := self._latest.get(key):
-                earlier.drop()
-            self._latest[key] = job
-        return job
-
-
-def _import(module: str, _: Progress) -> None:
-    import_module(f"classmark.{module}")
 
 
 def _first_scheme(overview: Overview) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDialog, QMainWindow
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
 from shiboken6 import delete
 
 from classmark.domain.errors import ClassmarkError
@@ -36,6 +36,8 @@ class MainWindow(QMainWindow):
         self.files = Files(self, desk)
         self.menus = Menus(self, desk)
         self.area: WorkArea | None = None
+        # The dialog that is making a new case-base, and goes on in it.
+        self._asker: QWidget | None = None
         self.status = StatusBar(desk)
         self.setStatusBar(self.status)
         self._commands: dict[str, Callable[[], object]] = {
@@ -57,6 +59,7 @@ class MainWindow(QMainWindow):
             "log": crash.show_log,
         }
         self.menus.recent_chosen.connect(desk.open)
+        desk.opening.connect(self._note_asker)
         desk.opened.connect(self._show_case_base)
         desk.failed.connect(self._show_error)
         desk.page_requested.connect(self._go)
@@ -90,10 +93,16 @@ class MainWindow(QMainWindow):
         self.desk.shut_down()
         super().closeEvent(event)
 
+    def _note_asker(self, new: bool) -> None:
+        self._asker = QApplication.activeModalWidget() if new else None
+
     def _show_case_base(self) -> None:
         self.menus.offer_review(frozenset())
         if self.area:
-            # At once, so that the old pages hear nothing of the new case-base.
+            # At once, so that the old dialogs and pages ask nothing of the new case-base.
+            for dialog in self.findChildren(QDialog):
+                if dialog.isVisible() and dialog is not self._asker:
+                    dialog.reject()
             self.takeCentralWidget()
             delete(self.area)
             self.area = None

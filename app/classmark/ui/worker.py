@@ -1,34 +1,34 @@
-"""A thread that runs jobs in turn and hands each result back to the window's thread."""
+"""Jobs, and the threads that they run on."""
 
 import itertools
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from typing import Any
-
-from PySide6.QtCore import QObject, Qt, Signal
 
 from classmark.domain.errors import CancelledError
 from classmark.domain.progress import Progress
 
 
+@dataclass(eq=False)
 class Job:
     """One piece of work. The window polls `state`, so that a busy loop cannot flood it with reports."""
 
-    def __init__(
-        self,
-        work: Callable[[Progress], Any],
-        done: Callable[[Any], object] | None,
-        failed: Callable[[Exception], object],
-        title: str = "",
-    ) -> None:
-        self.work, self.done, self.failed, self.title = work, done, failed, title
-        self.state = ("", 0, 0)
-        self.started: float | None = None
-        self.cancelled = False
-        self.dropped = False
-        self.ended = False
+    title: str
+    done: Callable[[Any], object] | None
+    failed: Callable[[Exception], object]
+    # Hands the job, its result and its error to the window's thread.
+    post: Callable[["Job", Any, Exception | None], object]
+    key: Hashable = None
+    # Whether it is finished even if its case-base is closed meanwhile.
+    lasting: bool = False
+    state: tuple[str, int, int] = ("", 0, 0)
+    started: float | None = None
+    cancelled: bool = False
+    dropped: bool = False
+    ended: bool = False
 
     def cancel(self) -> None:
         """Stop at the next report of progress. Work that ends before it still counts."""
@@ -43,53 +43,45 @@ class Job:
             raise CancelledError
         self.state = (stage, done, total)
 
+    def perform(self, work: Callable[[Progress], object]) -> None:
+        self.started = self.started or time.monotonic()
+        try:
+            self.report("", 0, 0)
+            result = work(self.report)
+        except Exception as error:
+            self.post(self, None, error)
+        else:
+            if result is not POSTPONED:
+                self.post(self, result, None)
 
-class Worker(QObject):
-    _ended = Signal(object)
-    idle = Signal()
 
-    def __init__(self, name: str, parent: QObject) -> None:
-        super().__init__(parent)
-        self.jobs: list[Job] = []
-        self._queue: queue.PriorityQueue[tuple[int, int, Job | None]] = queue.PriorityQueue()
+# What work returns when it has seen to it that its job is performed again.
+POSTPONED = object()
+
+
+def spawn(work: Callable[[], object]) -> threading.Thread:
+    """A thread that does not keep the program from ending, since it may be waiting for the network."""
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+class Worker:
+    """A thread that does one thing after another."""
+
+    def __init__(self) -> None:
+        self._queue: queue.PriorityQueue[tuple[int, int, Callable[[], object] | None]] = queue.PriorityQueue()
         self._order = itertools.count()
-        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._thread = threading.Thread(target=self._serve, name=name, daemon=True)
-        self._thread.start()
+        self.thread = spawn(self._serve)
 
-    def submit(self, job: Job, later: bool = False) -> Job:
-        """Jobs run in the order given, except that one for `later` lets all others pass."""
-        self.jobs.append(job)
-        self._queue.put((int(later), next(self._order), job))
-        return job
+    def submit(self, work: Callable[[], object], later: bool = False) -> None:
+        """Work is done in the order given, except that work for `later` lets all other work pass."""
+        self._queue.put((int(later), next(self._order), work))
 
     def stop(self) -> None:
-        """End the thread after the jobs already given."""
+        """End the thread after the work already given."""
         self._queue.put((2, next(self._order), None))
 
-    def join(self, seconds: float | None = None) -> None:
-        self._thread.join(seconds)
-
     def _serve(self) -> None:
-        while job := self._queue.get()[2]:
-            job.started = time.monotonic()
-            try:
-                job.report("", 0, 0)
-                self._ended.emit((job, job.work(job.report), None))
-            except Exception as error:
-                self._ended.emit((job, None, error))
-
-    def _deliver(self, outcome: tuple[Job, object, Exception | None]) -> None:
-        job, result, error = outcome
-        self.jobs.remove(job)
-        job.ended = True
-        try:
-            if job.dropped:
-                return
-            if error is not None:
-                job.failed(error)
-            elif job.done:
-                job.done(result)
-        finally:
-            if not self.jobs:
-                self.idle.emit()
+        while work := self._queue.get()[2]:
+            work()

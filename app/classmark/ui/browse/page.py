@@ -99,7 +99,7 @@ class BrowsePage(Page):
             shelf = browsing.shelf_of(workspace, workspace.scheme(scheme))
             return browsing.tree(workspace, scheme, unused), shelf.combinations.total()
 
-        self.desk.run(
+        self.desk.read(
             self.tr("Counting the cases"),
             read,
             lambda found: self.tree.show_nodes(*found, self.branch),
@@ -165,7 +165,7 @@ class BrowsePage(Page):
             self._say_what_is_listed(len(ids), bool(branch or text or origin))
 
         self.tree.setEnabled(origin != _SET_ASIDE)
-        self.desk.run(self.tr("Finding the cases"), find, show, key=self.table)
+        self.desk.read(self.tr("Finding the cases"), find, show, key=self.table)
 
     def _say_what_is_listed(self, count: int, narrowed: bool) -> None:
         if self.origin.currentData() == _SET_ASIDE:

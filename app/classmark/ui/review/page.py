@@ -90,7 +90,7 @@ class ReviewPage(Page):
         scheme, worklist = self.desk.scheme, self.queue.worklist
         doubted = bool(worklist and worklist.audit and item not in self.queue.model.done)
         self._patience.start()
-        self.desk.run(
+        self.desk.read(
             self.tr("Preparing suggestions"),
             lambda workspace, progress: reviewing.sheet(workspace, scheme, item, doubted, progress),
             self._show_sheet,
@@ -198,7 +198,7 @@ class ReviewPage(Page):
     def _ask_sizes(self) -> None:
         """The first count reads every case, so the suggestions do not wait for it."""
         count = partial(reviewing.class_sizes, scheme=self.desk.scheme)
-        self.desk.run("", lambda workspace, _: count(workspace), self._count, key=self.place, later=True)
+        self.desk.ask(count, self._count, key=self.place, later=True)
 
     def _fail(self, error: Exception) -> None:
         self._patience.stop()

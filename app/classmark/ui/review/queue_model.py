@@ -84,9 +84,8 @@ class QueueModel(LazyTable[QueueRow | None]):
         scheme = self._desk.scheme
         if ids:
             self._current.update(ids)
-            self._desk.run(
-                "",
-                lambda workspace, _: queueing.advice_for(workspace, scheme, ids),
+            self._desk.ask(
+                lambda workspace: queueing.advice_for(workspace, scheme, ids),
                 lambda advice: self.take_advice(advice) if scheme == self._desk.scheme else None,
                 later=True,
                 failed=self._give_up,

@@ -89,7 +89,9 @@ class QueuePanel(Panel):
             )
 
         self._desk.ask(suggesting.batches, self.filters.offer_batches, key=self.filters)
-        self._desk.run(self.tr("Listing the queue"), work, self._arrive, key=self, failed=self._fail)
+        # Advice for a whole queue is long work, and the items in the list before can be decided meanwhile.
+        start = self._desk.run if wanted.needs_advice and not worklist and not before else self._desk.read
+        start(self.tr("Listing the queue"), work, self._arrive, key=self, failed=self._fail)
 
     def seek(self, item: int) -> None:
         """Go to this item once the list is next brought up to date, if it is in it."""
