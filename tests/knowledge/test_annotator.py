@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_matrix
 
 from classmark.knowledge import store
-from classmark.knowledge.arrays import Shelf
+from classmark.knowledge.arrays import ArrayFolder
 from classmark.knowledge.wikipedia import open_wikipedia
 from classmark.knowledge.wikipedia.relatedness import Inlinks, put_inlinks, to_context
 
@@ -61,10 +61,10 @@ def test_a_text_is_annotated_alike_in_any_batch(with_wikipedia):
 def test_relatedness_is_milne_and_wittens(tmp_path, pages, a, b, both, error):
     linking = np.zeros((3, pages), np.float32)
     linking[0, :a] = linking[1, a - both : a - both + b] = linking[2, -1] = 1
-    put_inlinks(Shelf(tmp_path), csr_matrix(linking))
+    put_inlinks(ArrayFolder(tmp_path), csr_matrix(linking))
     context = np.zeros(1, np.int32)
     related, _ = to_context(
-        Inlinks.open(Shelf(tmp_path)),
+        Inlinks.open(ArrayFolder(tmp_path)),
         np.array([0, 1]),
         context,
         np.ones(1, np.float32),

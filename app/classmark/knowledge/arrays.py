@@ -1,10 +1,14 @@
-"""Arrays, lists of lists and lists of strings on disk, which open by memory map at no cost."""
+"""The one store of arrays on disk, for installed knowledge and for caches."""
 
+import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +16,9 @@ from numpy.typing import NDArray
 from classmark.domain.errors import ClassmarkError
 
 Array = NDArray[Any]
+_CONTENTS = "contents.json"
+# NumPy reads an array's header as Python text.
+_UNREADABLE = (OSError, ValueError, EOFError, LookupError, TypeError, MemoryError, SyntaxError, TokenError)
 
 
 class Rows(NamedTuple):
@@ -47,8 +54,12 @@ def offsets(sizes: Sequence[int] | Array) -> Array:
     return np.concatenate([np.zeros(1, np.int64), np.cumsum(sizes, dtype=np.int64)])
 
 
-class Shelf:
-    """A folder of named arrays."""
+class ArrayFolder:
+    """Named arrays, lists of lists and lists of strings.
+
+    Knowledge is written once with `put` and opens by memory map at no cost. A cache, which is written
+    over and may be torn, uses `save` and `load`: their checksums keep a damaged array from the kernels.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -74,7 +85,7 @@ class Shelf:
     def array(self, name: str) -> Array:
         try:
             return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
-        except (OSError, ValueError, EOFError) as error:
+        except _UNREADABLE as error:
             raise ClassmarkError(
                 f"The installed knowledge in {self.folder} is damaged; install it again or remove it."
             ) from error
@@ -84,3 +95,29 @@ class Shelf:
 
     def strings(self, name: str) -> Strings:
         return Strings(self.rows(name))
+
+    def save(self, arrays: Mapping[str, Array], header: object) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for name, array in arrays.items():
+            np.save(self.folder / f"{name}.npy", array, allow_pickle=False)
+        sums = {name: _checksum(array) for name, array in arrays.items()}
+        (self.folder / _CONTENTS).write_text(json.dumps([header, sums]), encoding="utf-8")
+
+    def header(self) -> Any:
+        """What was saved beside the arrays, or None."""
+        with suppress(*_UNREADABLE):
+            return json.loads((self.folder / _CONTENTS).read_bytes())[0]
+        return None
+
+    def load(self) -> dict[str, Array] | None:
+        """Writable copies of all that was saved; None if any is missing or damaged."""
+        with suppress(*_UNREADABLE):
+            _, sums = json.loads((self.folder / _CONTENTS).read_bytes())
+            arrays = {name: np.load(self.folder / f"{name}.npy") for name in sums}
+            if sums == {name: _checksum(array) for name, array in arrays.items()}:
+                return arrays
+        return None
+
+
+def _checksum(array: Array) -> int:
+    return crc32(array.ravel(), crc32(f"{array.dtype.str}{array.shape}".encode()))

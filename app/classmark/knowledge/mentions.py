@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from classmark.knowledge.arrays import Array, Rows, Shelf
+from classmark.knowledge.arrays import Array, ArrayFolder, Rows
 from classmark.knowledge.concept import Concept
 from classmark.knowledge.phrases import Matches
 from classmark.text.words import Words, scan_blocks
@@ -43,11 +43,11 @@ class Vocabulary(ABC):
 
     source: str
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.names = shelf.strings("names")
-        self.summaries = shelf.strings("summaries")
+    def __init__(self, arrays: ArrayFolder) -> None:
+        self.names = arrays.strings("names")
+        self.summaries = arrays.strings("summaries")
         # For each concept, numbers into `broader_names`.
-        self.broader: Rows = shelf.rows("broader")
+        self.broader: Rows = arrays.rows("broader")
         self.broader_names = self.names
 
     def __len__(self) -> int:

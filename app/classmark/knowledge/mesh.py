@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from classmark.knowledge import store
-from classmark.knowledge.arrays import Array, Shelf, Strings, offsets
+from classmark.knowledge.arrays import Array, ArrayFolder, Strings, offsets
 from classmark.knowledge.concept import Concept
 from classmark.knowledge.mentions import Mentions, Vocabulary
 from classmark.knowledge.phrases import Phrases
@@ -19,15 +19,15 @@ class Mesh(Vocabulary):
 
     source = "mesh"
 
-    def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf)
-        self.ids = shelf.strings("ids")
-        self.parents = shelf.rows("parents")
-        self._tree_bytes = shelf.rows("trees")
+    def __init__(self, arrays: ArrayFolder) -> None:
+        super().__init__(arrays)
+        self.ids = arrays.strings("ids")
+        self.parents = arrays.rows("parents")
+        self._tree_bytes = arrays.rows("trees")
         self._trees = Strings(self._tree_bytes)
         self._branches: dict[str, Array] = {}
-        self._terms = shelf.strings("terms")
-        self._phrases = Phrases.open(shelf)
+        self._terms = arrays.strings("terms")
+        self._phrases = Phrases.open(arrays)
 
     def find_in(self, words: Words) -> Mentions:
         """The longest entry terms from left to right, each with weight 1."""
@@ -74,4 +74,4 @@ def open_mesh() -> Mesh | None:
 
 @lru_cache(maxsize=1)
 def _open(folder: Path) -> Mesh:
-    return Mesh(Shelf(folder))
+    return Mesh(ArrayFolder(folder))

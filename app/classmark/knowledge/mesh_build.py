@@ -9,7 +9,7 @@ import numpy as np
 
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.progress import Progress
-from classmark.knowledge.arrays import Rows, Shelf
+from classmark.knowledge.arrays import ArrayFolder, Rows
 from classmark.knowledge.concept import first_sentence
 from classmark.knowledge.mesh import Mesh
 from classmark.knowledge.phrases import Phrases, keys_of
@@ -33,16 +33,16 @@ def build(files: Sequence[Path], folder: Path, progress: Progress) -> Built:
     if not descriptors:
         raise ClassmarkError(f"{files[0].name} holds no MeSH descriptors.")
     progress("Indexing MeSH", 0, 0)
-    shelf = Shelf(folder)
-    shelf.put_strings("ids", (descriptor.id for descriptor in descriptors))
-    shelf.put_strings("names", (descriptor.name for descriptor in descriptors))
-    shelf.put_strings("summaries", (descriptor.summary for descriptor in descriptors))
-    shelf.put_strings("trees", (" ".join(descriptor.trees) for descriptor in descriptors))
-    shelf.put_strings("terms", ("\n".join(descriptor.terms) for descriptor in descriptors))
-    _put_tree(shelf, descriptors)
-    _phrases(descriptors).save(shelf)
+    arrays = ArrayFolder(folder)
+    arrays.put_strings("ids", (descriptor.id for descriptor in descriptors))
+    arrays.put_strings("names", (descriptor.name for descriptor in descriptors))
+    arrays.put_strings("summaries", (descriptor.summary for descriptor in descriptors))
+    arrays.put_strings("trees", (" ".join(descriptor.trees) for descriptor in descriptors))
+    arrays.put_strings("terms", ("\n".join(descriptor.terms) for descriptor in descriptors))
+    _put_tree(arrays, descriptors)
+    _phrases(descriptors).save(arrays)
     # A first search compiles the search, which is better waited for here than at the first record.
-    Mesh(shelf).find([descriptors[0].name])
+    Mesh(arrays).find([descriptors[0].name])
     year = re.search(r"(?:19|20)\d\d", files[-1].name)
     return Built(year[0] if year else "", f"{len(descriptors):,} descriptors")
 
@@ -73,15 +73,15 @@ def uninverted(term: str) -> str:
     return term if any(part.startswith(("and ", "or ")) for part in parts) else " ".join(reversed(parts))
 
 
-def _put_tree(shelf: Shelf, descriptors: list[Descriptor]) -> None:
+def _put_tree(arrays: ArrayFolder, descriptors: list[Descriptor]) -> None:
     at = {tree: number for number, descriptor in enumerate(descriptors) for tree in descriptor.trees}
     parents, ancestors = [], []
     for number, descriptor in enumerate(descriptors):
         above = [[tree[: dot.start()] for dot in re.finditer(r"\.", tree)] for tree in descriptor.trees]
         ancestors.append(sorted({at[tree] for line in above for tree in line if tree in at} - {number}))
         parents.append(sorted({at[tree] for line in above for tree in line[-1:] if tree in at} - {number}))
-    shelf.put_rows("parents", Rows.of(parents))
-    shelf.put_rows("broader", Rows.of(ancestors))
+    arrays.put_rows("parents", Rows.of(parents))
+    arrays.put_rows("broader", Rows.of(ancestors))
 
 
 def _phrases(descriptors: list[Descriptor]) -> Phrases:

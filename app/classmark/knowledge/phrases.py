@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classmark.knowledge.arrays import Array, Shelf
+from classmark.knowledge.arrays import Array, ArrayFolder
 from classmark.text.kernels import kernel
 from classmark.text.words import PAUSE, STOP, UPPER, Words, scan
 
@@ -63,12 +63,12 @@ class Phrases:
         return cls(*_fill(size, keys.whole, numbers.astype(np.int32), keys.beginnings))
 
     @classmethod
-    def open(cls, shelf: Shelf) -> "Phrases":
-        return cls(shelf.array("phrase-keys"), shelf.array("phrase-values"))
+    def open(cls, arrays: ArrayFolder) -> "Phrases":
+        return cls(arrays.array("phrase-keys"), arrays.array("phrase-values"))
 
-    def save(self, shelf: Shelf) -> None:
-        shelf.put("phrase-keys", self._slots)
-        shelf.put("phrase-values", self._values)
+    def save(self, arrays: ArrayFolder) -> None:
+        arrays.put("phrase-keys", self._slots)
+        arrays.put("phrase-values", self._values)
 
     def find(self, words: Words) -> Matches:
         """Every occurrence of every phrase, overlapping ones too."""

@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from classmark.knowledge import store
-from classmark.knowledge.arrays import Shelf
+from classmark.knowledge.arrays import ArrayFolder
 from classmark.knowledge.wikipedia.vocabulary import Wikipedia
 
 __all__ = ["Wikipedia", "open_wikipedia"]
@@ -17,4 +17,4 @@ def open_wikipedia() -> Wikipedia | None:
 
 @lru_cache(maxsize=1)
 def _open(folder: Path) -> Wikipedia:
-    return Wikipedia(Shelf(folder))
+    return Wikipedia(ArrayFolder(folder))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classmark.knowledge.arrays import Array, Shelf, offsets
+from classmark.knowledge.arrays import Array, ArrayFolder, offsets
 from classmark.knowledge.phrases import Matches, Phrases
 from classmark.knowledge.wikipedia.relatedness import Inlinks, to_context
 from classmark.text.kernels import kernel
@@ -41,13 +41,13 @@ class Topics(NamedTuple):
 
 
 class Annotator:
-    def __init__(self, shelf: Shelf) -> None:
-        self._phrases = Phrases.open(shelf)
-        self._senses = shelf.rows("senses")
-        self._commonness = shelf.array("commonness")
-        self._link_probability = shelf.array("link-probability")
-        self._anchor_links = shelf.array("anchor-links")
-        self._inlinks = Inlinks.open(shelf)
+    def __init__(self, arrays: ArrayFolder) -> None:
+        self._phrases = Phrases.open(arrays)
+        self._senses = arrays.rows("senses")
+        self._commonness = arrays.array("commonness")
+        self._link_probability = arrays.array("link-probability")
+        self._anchor_links = arrays.array("anchor-links")
+        self._inlinks = Inlinks.open(arrays)
 
     def candidates(self, words: Words) -> Candidates:
         matches = self._phrases.find(words)

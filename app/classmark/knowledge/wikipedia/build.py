@@ -8,7 +8,7 @@ import numpy as np
 
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.progress import Progress
-from classmark.knowledge.arrays import Shelf
+from classmark.knowledge.arrays import ArrayFolder
 from classmark.knowledge.store import Built
 from classmark.knowledge.wikipedia import training, wikitext, zim
 from classmark.knowledge.wikipedia.annotator import Annotator
@@ -42,8 +42,8 @@ def build(files: Sequence[Path], folder: Path, progress: Progress) -> Built:
         everywhere, elsewhere = graph.count_occurrences(held_out, progress)
 
         progress("Training the annotator", 0, 0)
-        graph.put_statistics(Shelf(Path(trial)), elsewhere, held_out)
-        annotator = Annotator(Shelf(Path(trial)))
+        graph.put_statistics(ArrayFolder(Path(trial)), elsewhere, held_out)
+        annotator = Annotator(ArrayFolder(Path(trial)))
 
         def concept_of(title: str) -> int:
             return int(graph.concept_of_title[corpus.titles[title]])
@@ -56,12 +56,12 @@ def build(files: Sequence[Path], folder: Path, progress: Progress) -> Built:
         del annotator, seen, unseen  # Windows deletes no file that is still mapped.
 
     progress("Saving the concepts", 0, 0)
-    shelf = Shelf(folder)
-    disambiguator.save(shelf, "disambiguator")
-    detector.save(shelf, "detector")
-    graph.put_statistics(shelf, everywhere, np.zeros(graph.pages, np.bool_))
+    arrays = ArrayFolder(folder)
+    disambiguator.save(arrays, "disambiguator")
+    detector.save(arrays, "detector")
+    graph.put_statistics(arrays, everywhere, np.zeros(graph.pages, np.bool_))
     progress("Saving the concepts", 0, 0)
-    graph.put_concepts(shelf)
+    graph.put_concepts(arrays)
     return Built(corpus.site.date, f"{len(graph.names):,} concepts from {graph.pages:,} articles", figures)
 
 

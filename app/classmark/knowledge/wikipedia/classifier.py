@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classmark.knowledge.arrays import Array, Shelf
+from classmark.knowledge.arrays import Array, ArrayFolder
 from classmark.text.kernels import kernel
 
 _HIDDEN = 16
@@ -46,12 +46,12 @@ class Classifier(NamedTuple):
         return cls(hidden, np.append(network.coefs_[1], network.intercepts_[1]).astype(np.float32))
 
     @classmethod
-    def open(cls, shelf: Shelf, name: str) -> "Classifier":
-        return cls(shelf.array(f"{name}-hidden").copy(), shelf.array(f"{name}-output").copy())
+    def open(cls, arrays: ArrayFolder, name: str) -> "Classifier":
+        return cls(arrays.array(f"{name}-hidden").copy(), arrays.array(f"{name}-output").copy())
 
-    def save(self, shelf: Shelf, name: str) -> None:
-        shelf.put(f"{name}-hidden", self.hidden)
-        shelf.put(f"{name}-output", self.output)
+    def save(self, arrays: ArrayFolder, name: str) -> None:
+        arrays.put(f"{name}-hidden", self.hidden)
+        arrays.put(f"{name}-output", self.output)
 
 
 @kernel(fastmath=True)

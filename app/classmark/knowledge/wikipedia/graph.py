@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from classmark.domain.progress import Progress
-from classmark.knowledge.arrays import Array, Rows, Shelf, offsets
+from classmark.knowledge.arrays import Array, ArrayFolder, Rows, offsets
 from classmark.knowledge.phrases import Keys, Phrases, keys_of
 from classmark.knowledge.wikipedia.corpus import Corpus, numbers
 from classmark.knowledge.wikipedia.relatedness import put_inlinks
@@ -80,7 +80,7 @@ class Graph:
             done += len(texts)
         return everywhere, everywhere - in_held_out
 
-    def put_statistics(self, shelf: Shelf, occurrences: Array, left_out: Array) -> None:
+    def put_statistics(self, arrays: ArrayFolder, occurrences: Array, left_out: Array) -> None:
         """What the annotator reads, as if the pages that the mask `left_out` picks had no text."""
         used = ~left_out[self._link_pages]
         own = np.flatnonzero(~left_out).astype(np.int32)
@@ -88,7 +88,7 @@ class Graph:
         pages = np.concatenate([self._link_pages[used], own])
         anchors = np.concatenate([self._link_anchors[used], self._title_anchors[self._page_titles[own]]])
         concepts = np.concatenate([self._link_concepts[used], self.concept_of_page[own]])
-        put_inlinks(shelf, _counts(concepts, pages, (len(self.names), self.pages)))
+        put_inlinks(arrays, _counts(concepts, pages, (len(self.names), self.pages)))
 
         shape = len(self._keys), len(self.names)
         linked = np.diff(_counts(anchors, pages, (shape[0], self.pages)).indptr)
@@ -105,19 +105,19 @@ class Graph:
 
         totals = np.asarray(senses.sum(axis=1)).ravel()
         rows, counts = _largest(senses, MOST_SENSES, LEAST_COMMONNESS * totals)
-        shelf.put_rows("senses", rows)
-        shelf.put("commonness", (counts / np.repeat(totals, np.diff(rows.indptr))).astype(np.float32))
-        shelf.put("link-probability", probability[kept].astype(np.float32))
-        shelf.put("anchor-links", np.log1p(linked[kept]).astype(np.float32))
-        Phrases.build(Keys(self._keys[kept], self._beginnings), np.arange(len(kept))).save(shelf)
+        arrays.put_rows("senses", rows)
+        arrays.put("commonness", (counts / np.repeat(totals, np.diff(rows.indptr))).astype(np.float32))
+        arrays.put("link-probability", probability[kept].astype(np.float32))
+        arrays.put("anchor-links", np.log1p(linked[kept]).astype(np.float32))
+        Phrases.build(Keys(self._keys[kept], self._beginnings), np.arange(len(kept))).save(arrays)
 
-    def put_concepts(self, shelf: Shelf) -> None:
+    def put_concepts(self, arrays: ArrayFolder) -> None:
         corpus = self._corpus
         summaries = dict(zip(self.concept_of_page.tolist(), corpus.summaries, strict=True))
-        shelf.put_strings("names", self.names)
-        shelf.put_strings("summaries", (summaries.get(concept, "") for concept in range(len(self.names))))
-        shelf.put_strings("categories", corpus.categories)
-        shelf.put_strings("site", [corpus.site.host])
+        arrays.put_strings("names", self.names)
+        arrays.put_strings("summaries", (summaries.get(concept, "") for concept in range(len(self.names))))
+        arrays.put_strings("categories", corpus.categories)
+        arrays.put_strings("site", [corpus.site.host])
 
         pages, categories = numbers(corpus.page_categories).reshape(-1, 2).T
         of_pages = _counts(pages, categories, (self.pages, len(corpus.categories)))
@@ -136,8 +136,8 @@ class Graph:
             block += own[first : first + _BLOCK]
             sizes.append(np.diff(block.indptr))
             indices.append(block.indices.astype(np.int32))
-        shelf.put_rows("broader", Rows(offsets(np.concatenate(sizes)), np.concatenate(indices)))
-        shelf.put("categorised", categorised)
+        arrays.put_rows("broader", Rows(offsets(np.concatenate(sizes)), np.concatenate(indices)))
+        arrays.put("categorised", categorised)
 
 
 def _keys_in_blocks(phrases: list[str]) -> Keys:

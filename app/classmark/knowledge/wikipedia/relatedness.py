@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from classmark.knowledge.arrays import Array, Rows, Shelf, offsets
+from classmark.knowledge.arrays import Array, ArrayFolder, Rows, offsets
 from classmark.text.kernels import kernel
 
 if TYPE_CHECKING:
@@ -31,11 +31,11 @@ class Inlinks(NamedTuple):
     page_count: int
 
     @classmethod
-    def open(cls, shelf: Shelf) -> "Inlinks":
-        return cls(*shelf.rows("inlinks"), shelf.array("inlink-logs"), int(shelf.array("page-count")[0]))
+    def open(cls, arrays: ArrayFolder) -> "Inlinks":
+        return cls(*arrays.rows("inlinks"), arrays.array("inlink-logs"), int(arrays.array("page-count")[0]))
 
 
-def put_inlinks(shelf: Shelf, linking: "csr_matrix") -> None:
+def put_inlinks(arrays: ArrayFolder, linking: "csr_matrix") -> None:
     """`linking` is concepts by pages."""
     page_count = linking.shape[1]
     linking.indices = np.random.default_rng(0).permutation(page_count).astype(np.int32)[linking.indices]
@@ -46,11 +46,11 @@ def put_inlinks(shelf: Shelf, linking: "csr_matrix") -> None:
     covered = np.ones(len(sizes))
     cut = sizes > KEPT_INLINKS
     covered[cut] = linking.indices[linking.indptr[:-1][cut] + KEPT_INLINKS] / page_count
-    shelf.put_rows(
+    arrays.put_rows(
         "inlinks", Rows(offsets(sizes.clip(max=KEPT_INLINKS)), linking.indices[rank < KEPT_INLINKS])
     )
-    shelf.put("inlink-logs", np.log(np.column_stack([sizes.clip(min=1), covered])).astype(np.float32))
-    shelf.put("page-count", np.array([page_count]))
+    arrays.put("inlink-logs", np.log(np.column_stack([sizes.clip(min=1), covered])).astype(np.float32))
+    arrays.put("page-count", np.array([page_count]))
 
 
 @kernel()

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from classmark.knowledge.arrays import Shelf
+from classmark.knowledge.arrays import ArrayFolder
 from classmark.knowledge.concept import Concept
 from classmark.knowledge.mentions import Mentions, Vocabulary
 from classmark.knowledge.wikipedia.annotator import Annotator
@@ -17,14 +17,14 @@ class Wikipedia(Vocabulary):
 
     source = "wikipedia"
 
-    def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf)
-        self.broader_names = shelf.strings("categories")
-        self._categorised = shelf.array("categorised")
-        self._site = shelf.strings("site")[0]
-        self._annotator = Annotator(shelf)
-        self._disambiguator = Classifier.open(shelf, "disambiguator")
-        self._detector = Classifier.open(shelf, "detector")
+    def __init__(self, arrays: ArrayFolder) -> None:
+        super().__init__(arrays)
+        self.broader_names = arrays.strings("categories")
+        self._categorised = arrays.array("categorised")
+        self._site = arrays.strings("site")[0]
+        self._annotator = Annotator(arrays)
+        self._disambiguator = Classifier.open(arrays, "disambiguator")
+        self._detector = Classifier.open(arrays, "detector")
 
     def find_in(self, words: Words) -> Mentions:
         """Mentions may overlap. Those of one concept in one text share its relevance, from 0 to 1."""
