@@ -1,13 +1,16 @@
 """A hierarchy of classes, and how a value in a file becomes one of them."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import pairwise
 
 from classmark.domain.notations import SYSTEMS
 from classmark.domain.notations.nlm import is_serial_form
+from classmark.domain.notations.shelving import natural_key
 
 _PLACEHOLDERS = {"", "-", "--", "?", "n/a", "#n/a", "nan", "null"}
 
@@ -30,6 +33,10 @@ class SchemeClass:
 
 def _folded(value: str) -> str:
     return " ".join(value.casefold().split())
+
+
+def _last(label: str) -> str:
+    return label.rpartition("--")[2].strip()
 
 
 def _shape(value: str) -> str:
@@ -55,6 +62,8 @@ class Scheme:
         *,
         outline: Iterable[SchemeClass] = (),
         branch: str = "",
+        topics: Mapping[str, str] | None = None,
+        terms: Mapping[str, tuple[str, ...]] | None = None,
     ) -> None:
         self.name = name
         self.classes = {entry.id: entry for entry in classes}
@@ -66,6 +75,8 @@ class Scheme:
         self.outline = {entry.id: entry for entry in outline}
         # Only this class and its descendants are suggested; empty for all.
         self.branch = branch
+        # What a guide to the scheme says of its classes.
+        self._topics, self._terms = topics or {}, terms or {}
         self._ancestors: dict[str, tuple[str, ...]] = {}
         self._resolved: dict[str, str | None] = {}
 
@@ -78,11 +89,39 @@ class Scheme:
         return self.classes.get(class_id) or self.outline.get(class_id)
 
     def caption(self, class_id: str) -> str:
-        """A short caption for the screen; an unlisted class is described by the nearest heading above it."""
-        if label := self.label(class_id):
-            return label.rpartition("--")[2].strip()
-        above = [self.label(ancestor) for ancestor in self.ancestors(class_id) if self.label(ancestor)]
-        return f"(in {above[-1].rpartition('--')[2].strip()})" if above else ""
+        """A short caption that reads by itself; an unlisted class is described by the heading above it."""
+        if class_id in self._topics:
+            return self._topics[class_id]
+        label = self.label(class_id)
+        own = _last(label)
+        if own and self._caption_counts[own] < 2:
+            return own
+        path = [part for above in self.ancestors(class_id) for part in self.label(above).split("--")]
+        path = [part.strip() for part in (*path, *label.split("--")) if part.strip() not in ("", own)]
+        if not path:
+            return own
+        return f"{path[-1]}: {own}" if own else f"(in {path[-1]})"
+
+    @cached_property
+    def _caption_counts(self) -> Counter[str]:
+        return Counter(_last(entry.label) for entry in self.classes.values())
+
+    def terms(self, class_id: str) -> tuple[str, ...]:
+        """Headings and phrases for what the class holds, the most typical first."""
+        return self._terms.get(class_id, ())
+
+    def children(self, class_id: str = "") -> list[str]:
+        """The headings and classes right under it, or at the top, in shelf order."""
+        key = SYSTEMS[self.notation].shelf_key if self.notation else natural_key
+        return sorted(self._children.get(class_id, ()), key=key)
+
+    @cached_property
+    def _children(self) -> dict[str, dict[str, None]]:
+        found: dict[str, dict[str, None]] = {}
+        for class_id in self.classes:
+            for above, below in pairwise(("", *self.ancestors(class_id), class_id)):
+                found.setdefault(above, {})[below] = None
+        return found
 
     def ancestors(self, class_id: str) -> tuple[str, ...]:
         """Broadest first. The scheme's own tree leads; the notation continues where that ends."""

@@ -1,1 +1,1 @@
-"""The NLM schedule, MeSH, Wikipedia and the concept annotator."""
+"""What is known apart from any case-base: the guide, NLM's schedule, MeSH, the encoder and Wikipedia."""

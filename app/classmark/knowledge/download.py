@@ -1,4 +1,4 @@
-"""Fetching a source's published file. This is the only code that uses the network."""
+"""Fetching a source's published file."""
 
 import hashlib
 import re
@@ -24,28 +24,45 @@ _LARGEST_LISTING = 32 << 20
 _LEEWAY = 4
 
 
-def download(source: Source, folder: Path, progress: Progress) -> Path:
+def download(source: Source, folder: Path, progress: Progress) -> list[Path]:
     host = urlsplit(source.address).hostname
     progress(f"Contacting {host}", 0, 0)
     try:
+        if source.hub_files:
+            return _from_hub(source, folder, progress)
         for address in _addresses(source):
             try:
                 with _open(address) as response:
                     # Some servers, and hotel networks, answer for a missing file with a page.
                     if response.headers.get_content_type() != "text/html":
-                        return _save(source, response, folder / address.rpartition("/")[2], progress)
+                        return [_save(source, response, folder / address.rpartition("/")[2], progress)]
             except HTTPError as error:
                 error.close()
                 if error.code != 404:
                     raise
     except (OSError, HTTPException) as error:
         raise ClassmarkError(
-            f"{source.title} could not be downloaded from {host}: {_cause(error)}. "
+            f"{source.title} could not be downloaded from {host}: {cause_of(error)}. "
             "Try again, or install it from a file."
         ) from error
     raise ClassmarkError(
         f"{host} does not offer {source.title} at its usual address; install it from a file."
     )
+
+
+def _from_hub(source: Source, folder: Path, progress: Progress) -> list[Path]:
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils import disable_progress_bars
+
+    disable_progress_bars()
+    model, paths = urlsplit(source.address).path.strip("/"), []
+    for name in source.hub_files:
+        progress("Downloading", 0, 0)
+        try:
+            paths.append(Path(hf_hub_download(model, name, local_dir=folder, token=False)))
+        except Exception as error:  # The client's errors have no closer common class.
+            raise URLError(error) from error
+    return paths
 
 
 def _addresses(source: Source) -> list[str]:
@@ -57,12 +74,16 @@ def _addresses(source: Source) -> list[str]:
     return list(dict.fromkeys(source.address.format(year=year - back) for back in (0, 1)))
 
 
-def _open(address: str) -> HTTPResponse:
+def secure_context() -> ssl.SSLContext:
     # The system's authorities cover an institution's proxy; certifi's cover a system that offers none.
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())
+    return context
+
+
+def _open(address: str) -> HTTPResponse:
     request = Request(address, headers={"User-Agent": f"Classmark/{__version__}"})
-    response: HTTPResponse = urlopen(request, timeout=TIMEOUT, context=context)
+    response: HTTPResponse = urlopen(request, timeout=TIMEOUT, context=secure_context())
     return response
 
 
@@ -90,7 +111,7 @@ def _save(source: Source, response: HTTPResponse, path: Path, progress: Progress
     return path
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     if isinstance(error, HTTPError):
         return f"the server answered with error {error.code}"
     reason = error.reason if isinstance(error, URLError) else error

@@ -1,8 +1,9 @@
 """Installed MeSH: its descriptors, their tree, and where texts mention them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,13 +15,19 @@ from classmark.knowledge.phrases import Phrases
 from classmark.text.words import Words, scan
 
 
+class Qualifier(NamedTuple):
+    id: str
+    name: str
+
+
 class Mesh(Vocabulary):
     """`broader` holds all of a descriptor's ancestors, in every tree that it is in."""
 
     source = "mesh"
 
-    def __init__(self, arrays: ArrayFolder) -> None:
+    def __init__(self, arrays: ArrayFolder, version: str = "") -> None:
         super().__init__(arrays)
+        self.version = version
         self.ids = arrays.strings("ids")
         self.parents = arrays.rows("parents")
         self._tree_bytes = arrays.rows("trees")
@@ -28,6 +35,12 @@ class Mesh(Vocabulary):
         self._branches: dict[str, Array] = {}
         self._terms = arrays.strings("terms")
         self._phrases = Phrases.open(arrays)
+        # A partial install serves as far as it goes, until the user installs MeSH again.
+        whole = not store.is_partial("mesh", arrays.folder)
+        self._scope_notes = arrays.strings("scope-notes") if whole else self.summaries
+        self._class_numbers = arrays.strings("class-numbers") if whole else None
+        self._qualifiers = arrays.rows("qualifiers") if whole else None
+        self._qualifier_names = list(arrays.strings("qualifier-names")) if whole else []
 
     def find_in(self, words: Words) -> Mentions:
         """The longest entry terms from left to right, each with weight 1."""
@@ -45,6 +58,32 @@ class Mesh(Vocabulary):
         numbers = np.full(len(terms), -1, np.int32)
         numbers[owners[whole]] = matches.phrases[whole]
         return numbers
+
+    def number_of(self, descriptor_id: str) -> int | None:
+        return self._numbers.get(descriptor_id)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {descriptor_id: number for number, descriptor_id in enumerate(self.ids)}
+
+    def scope_note(self, number: int) -> str:
+        return self._scope_notes[number]
+
+    def class_number(self, number: int) -> str:
+        """NLM's own class for it, which it has only where one class takes all works on it."""
+        return self._class_numbers[number] if self._class_numbers else ""
+
+    def class_numbers(self) -> dict[int, str]:
+        return {number: class_id for number, class_id in enumerate(self._class_numbers or ()) if class_id}
+
+    def qualifiers(self, number: int) -> list[Qualifier]:
+        """Those that NLM allows with it."""
+        allowed = self._qualifiers.row(number) if self._qualifiers else ()
+        return [Qualifier(*self._qualifier_names[qualifier].split(" ", 1)) for qualifier in allowed]
+
+    def children(self, number: int) -> list[int]:
+        places = np.flatnonzero(self.parents.indices == number)
+        return list((np.searchsorted(self.parents.indptr, places, "right") - 1).tolist())
 
     def tree_numbers(self, number: int) -> list[str]:
         return self._trees[number].split()
@@ -69,9 +108,9 @@ class Mesh(Vocabulary):
 
 def open_mesh() -> Mesh | None:
     entry = store.installed("mesh")
-    return _open(entry.folder) if entry else None
+    return _open(entry.folder, entry.version) if entry else None
 
 
 @lru_cache(maxsize=1)
-def _open(folder: Path) -> Mesh:
-    return Mesh(ArrayFolder(folder))
+def _open(folder: Path, version: str) -> Mesh:
+    return Mesh(ArrayFolder(folder), version)

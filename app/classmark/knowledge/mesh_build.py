@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from sys import intern
 from typing import NamedTuple
 
 import numpy as np
 
 from classmark.domain.errors import ClassmarkError
+from classmark.domain.notations import nlm
 from classmark.domain.progress import Progress
 from classmark.knowledge.arrays import ArrayFolder, Rows
 from classmark.knowledge.concept import first_sentence
@@ -25,7 +27,10 @@ class Descriptor(NamedTuple):
     name: str
     trees: list[str]
     terms: list[str]
-    summary: str
+    scope_note: str
+    class_number: str
+    # Each as its id, a space and its name.
+    qualifiers: list[str]
 
 
 def build(files: Sequence[Path], folder: Path, progress: Progress) -> Built:
@@ -36,9 +41,12 @@ def build(files: Sequence[Path], folder: Path, progress: Progress) -> Built:
     arrays = ArrayFolder(folder)
     arrays.put_strings("ids", (descriptor.id for descriptor in descriptors))
     arrays.put_strings("names", (descriptor.name for descriptor in descriptors))
-    arrays.put_strings("summaries", (descriptor.summary for descriptor in descriptors))
+    arrays.put_strings("summaries", (first_sentence(descriptor.scope_note) for descriptor in descriptors))
     arrays.put_strings("trees", (" ".join(descriptor.trees) for descriptor in descriptors))
     arrays.put_strings("terms", ("\n".join(descriptor.terms) for descriptor in descriptors))
+    arrays.put_strings("scope-notes", (descriptor.scope_note for descriptor in descriptors))
+    arrays.put_strings("class-numbers", (descriptor.class_number for descriptor in descriptors))
+    _put_qualifiers(arrays, descriptors)
     _put_tree(arrays, descriptors)
     _phrases(descriptors).save(arrays)
     # A first search compiles the search, which is better waited for here than at the first record.
@@ -63,7 +71,14 @@ def _read(path: Path, progress: Progress) -> Iterator[Descriptor]:
                 name,
                 [tree.strip() for tree in record.xpath("TreeNumberList/TreeNumber/text()")],
                 list(dict.fromkeys(uninverted(" ".join(term.split())) for term in terms)),
-                first_sentence(record.findtext("ConceptList/Concept[@PreferredConceptYN='Y']/ScopeNote", "")),
+                " ".join(
+                    record.findtext("ConceptList/Concept[@PreferredConceptYN='Y']/ScopeNote", "").split()
+                ),
+                nlm.parse(record.findtext("NLMClassificationNumber", "")) or "",
+                [
+                    intern(f"{entry.findtext('QualifierUI')} {entry.findtext('QualifierName/String')}")
+                    for entry in record.iterfind("AllowableQualifiersList/*/QualifierReferredTo")
+                ],
             )
 
 
@@ -71,6 +86,13 @@ def uninverted(term: str) -> str:
     """ "Diabetes Mellitus, Type 2" as running text has it. A list ("Wounds, Cuts, and Burns") stays."""
     parts = term.split(", ")
     return term if any(part.startswith(("and ", "or ")) for part in parts) else " ".join(reversed(parts))
+
+
+def _put_qualifiers(arrays: ArrayFolder, descriptors: list[Descriptor]) -> None:
+    numbers: dict[str, int] = {}
+    rows = [[numbers.setdefault(name, len(numbers)) for name in d.qualifiers] for d in descriptors]
+    arrays.put_strings("qualifier-names", numbers)
+    arrays.put_rows("qualifiers", Rows.of(rows))
 
 
 def _put_tree(arrays: ArrayFolder, descriptors: list[Descriptor]) -> None:

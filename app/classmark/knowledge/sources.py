@@ -1,4 +1,4 @@
-"""The three kinds of knowledge: what each is for, whose it is, and where it is published."""
+"""The kinds of knowledge: what each is for, whose it is, and where it is published."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ class Source:
     improves: str
     licence: str
     credit: str
-    # The files that it can be installed from, in words and as patterns.
+    # The files that it can be installed from, in words and as patterns; no pattern for a folder.
     files: str
     patterns: str
     # Roughly, in bytes.
@@ -20,6 +20,8 @@ class Source:
     # Where set, the address is a folder, and the last file listed whose name matches this is taken.
     listed: str = ""
     sha256: str = ""
+    # Where set, the address is a model's page on the Hugging Face hub, and these of its files are taken.
+    hub_files: tuple[str, ...] = ()
 
 
 SOURCES = {
@@ -28,8 +30,7 @@ SOURCES = {
         Source(
             "nlm",
             "NLM Classification",
-            "Gives NLM classes their captions and their tree, so that a class can be suggested "
-            "before you have a case for it.",
+            "Adds NLM's own wording of each class, and the headings that group the classes.",
             "MIT",
             "U.S. National Library of Medicine and Library of Congress; compiled by TRLN",
             "lcc_callnums.json, or your own table of classes and captions",
@@ -43,13 +44,27 @@ SOURCES = {
             "mesh",
             "MeSH",
             "Recognises medical subjects under all their names, and knows which are related. "
-            "Improves suggestions for records, abstracts and terms.",
+            "Gives NLM's own class for many headings, and is needed to suggest MeSH headings.",
             "NLM's terms and conditions (free of charge)",
             "Courtesy of the U.S. National Library of Medicine",
             "NLM's descriptor file, such as desc2026.gz or desc2026.xml",
             "*.xml *.gz *.zip",
             20_000_000,
             "https://nlmpubs.nlm.nih.gov/projects/mesh/MESH_FILES/xmlmesh/desc{year}.gz",
+        ),
+        Source(
+            "encoder",
+            "Text encoder",
+            "Compares texts by their meaning. Helps most with bare titles, "
+            "and with categories of your own that have few cases or none.",
+            "Apache 2.0",
+            "all-MiniLM-L6-v2 by Sentence Transformers; converted to ONNX by Xenova",
+            "the model's folder, with its .onnx file and tokenizer.json",
+            "",
+            23_700_000,
+            "https://huggingface.co/Xenova/all-MiniLM-L6-v2",
+            sha256="afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+            hub_files=("onnx/model_quantized.onnx", "tokenizer.json"),
         ),
         Source(
             "wikipedia",

@@ -16,9 +16,9 @@ from pathlib import Path
 
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.places import data_folder
-from classmark.formats.writing import replacing
+from classmark.formats.writing import own_file, replacing
 
-NAMES = ("nlm", "mesh", "wikipedia")
+NAMES = ("nlm", "mesh", "encoder", "wikipedia")
 # Raised when the files' layout or the word hashes change: older installs then count as absent.
 LAYOUT = 1
 _ABANDONED_AFTER = 24 * 3600
@@ -63,6 +63,11 @@ def installed(name: str) -> Installed | None:
     return entry if entry.layout == LAYOUT and entry.folder.is_dir() else None
 
 
+def is_partial(name: str, folder: Path) -> bool:
+    """Whether it is a MeSH that was installed without class numbers, whole scope notes and qualifiers."""
+    return name == "mesh" and not (folder / "class-numbers.indptr.npy").exists()
+
+
 def stamp() -> str:
     """Changes whenever any knowledge is installed or removed: for cache keys."""
     return " ".join(entry.stamp for entry in map(installed, NAMES) if entry)
@@ -83,7 +88,7 @@ def install(name: str, files: Sequence[Path], build: Callable[[Path], Built]) ->
             stamp=folder.name,
         )
         earlier = installed(name)
-        with replacing(root() / f"{name}.json") as draft:
+        with replacing(own_file(root() / f"{name}.json")) as draft:
             draft.write_text(json.dumps(asdict(entry), indent=1), encoding="utf-8")
     except BaseException as error:
         shutil.rmtree(folder, ignore_errors=True)

@@ -61,4 +61,4 @@ def test_the_first_start_offers_once_and_downloads_only_when_asked(user, monkeyp
 
     dialog.settings.KNOWLEDGE_OFFERED.set(False)
     user.click(dialog.offer_knowledge(user.desk, user.window).download)
-    assert asked == ["nlm"]
+    assert sorted(asked) == ["encoder", "nlm"]

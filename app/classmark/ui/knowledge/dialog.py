@@ -15,6 +15,7 @@ from classmark.ui.widgets import (
     Label,
     Panel,
     choose_files,
+    choose_folder,
     column,
     confirm,
     row,
@@ -34,7 +35,8 @@ class Card(Panel):
         self.problem = Label(role="danger", wrap=True)
         self.job_bar = JobBar()
         self.download = Button("", lambda: installer.install(source.name))
-        self.from_file = Button(self.tr("From a file…"), self._choose, tip=source.files)
+        local = self.tr("From a file…") if source.patterns else self.tr("From a folder…")
+        self.from_file = Button(local, self._choose, tip=source.files)
         self.remove = Button(self.tr("Remove"), self._remove, "quiet")
         self.body.addLayout(
             row(Label(source.title, "heading"), self.state, None, self.remove, self.from_file, self.download)
@@ -71,8 +73,13 @@ class Card(Panel):
 
     def _choose(self) -> None:
         source = self._source
-        filters = f"{source.title} ({source.patterns});;{self.tr('All files')} (*)"
-        if files := choose_files(self, self.tr("Choose {0}").format(source.files), filters, several=True):
+        title = self.tr("Choose {0}").format(source.files)
+        if source.patterns:
+            filters = f"{source.title} ({source.patterns});;{self.tr('All files')} (*)"
+            files = choose_files(self, title, filters, several=True)
+        else:
+            files = [folder] if (folder := choose_folder(self, title)) else []
+        if files:
             self._installer.install(source.name, files)
 
     def _remove(self) -> None:

@@ -15,7 +15,7 @@ __all__ = ["NAMES", "SMALL", "SOURCES", "Holding", "add", "get", "holdings", "re
 
 NAMES = store.NAMES
 # What the first start offers.
-SMALL = ("nlm", "mesh")
+SMALL = ("nlm", "mesh", "encoder")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ def size_text(size: int) -> str:
 def add(name: str, files: Sequence[Path], progress: Progress = silent) -> Installed:
     """Install from files, in place of what was there. A failure or a cancellation changes nothing."""
     for path in files:
-        if not path.is_file():
+        if not path.is_file() and not (path.is_dir() and not SOURCES[name].patterns):
             raise ClassmarkError(
                 f"{path} is a folder, not a file." if path.is_dir() else f"{path} does not exist."
             )
@@ -72,7 +72,7 @@ def get(name: str, progress: Progress = silent) -> Installed:
     except OSError as error:
         raise ClassmarkError(f"{store.root()} cannot be written: {error.strerror}.") from error
     with scratch as folder:
-        return add(name, [download(SOURCES[name], Path(folder), progress)], progress)
+        return add(name, download(SOURCES[name], Path(folder), progress), progress)
 
 
 def remove(name: str) -> None:
@@ -85,6 +85,8 @@ def _builder(name: str) -> Callable[[Sequence[Path], Path, Progress], Built]:
         from classmark.knowledge.schedule_build import build
     elif name == "mesh":
         from classmark.knowledge.mesh_build import build
+    elif name == "encoder":
+        from classmark.knowledge.encoder_build import build
     else:
         from classmark.knowledge.wikipedia.build import build
     return build
