@@ -57,7 +57,7 @@ def test_import_suggest_accept_export_and_undo(classmark):
     first, _, decided = rows("done.csv")
     assert (first["id"], first["shelf note"]) == ("0033", "keep, dry")
     assert (decided["accepted class"], decided["curator"]) == ("WG 370", "ann")
-    classmark("undo a.classmark")
+    classmark("undo a.classmark --curator ann")
     assert "1 item" in classmark("suggest a.classmark --output out.csv")
 
 

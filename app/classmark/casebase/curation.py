@@ -32,7 +32,7 @@ def changes_without_decision(
     """Time, curator, step title, classes and proposed classes, for each import or merge that touched it."""
     rows = base.rows(
         "SELECT time, curator, title, classes, proposed FROM all_standings JOIN steps ON steps.id = added"
-        " WHERE scheme = ?1 AND item = ?2 AND +added <= (SELECT head FROM state)"
+        " WHERE scheme = ?1 AND item = ?2 AND +added NOT IN undone"
         " AND added NOT IN (SELECT added FROM decisions WHERE scheme = ?1 AND item = ?2) ORDER BY +added",
         *(scheme, item),
     )
@@ -70,7 +70,7 @@ def latest_steps(base: CaseBase, scheme: str, curator: str, limit: int) -> list[
     return base.rows(
         "SELECT d.time, d.action, d.suggested != '' FROM steps JOIN all_decisions d"
         " ON d.rowid = (SELECT rowid FROM all_decisions WHERE added = steps.id LIMIT 1)"
-        " WHERE steps.id <= (SELECT head FROM state) AND d.scheme = ?1 AND d.curator = ?2"
+        " WHERE NOT steps.undone AND d.scheme = ?1 AND d.curator = ?2"
         " AND d.time = steps.time AND NOT d.unreviewed ORDER BY steps.id DESC LIMIT ?3",
         *(scheme, curator, limit),
     )

@@ -6,12 +6,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from classmark.domain.errors import ClassmarkError
-from classmark.formats.writing import replacing
+from classmark.formats.writing import Output, own_file, replacing
 
 APPLICATION_ID = int.from_bytes(b"CLMK")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # How long to wait for another window's write before saying that the file is busy.
 PATIENCE_SECONDS = 15.0
+# A copy lets go of the file after this many pages (8 MB), so that a colleague's decision gets its turn.
+_PAGES_AT_A_TIME = 2000
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is busy in another window or program; try again when that has finished",
@@ -37,11 +39,14 @@ def explained(path: Path) -> Iterator[None]:
         raise ClassmarkError(f"{path.name} {cause}.") from error
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path | str) -> sqlite3.Connection:
     # No WAL: libraries share case-bases on network drives, where only the rollback journal is safe.
     connection = sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)
     try:
-        connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA cache_size = -65536")
+        # Without fullfsync, macOS reports a write as done while it is still in the drive's own cache.
+        connection.executescript(
+            "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_size = -65536"
+        )
     except sqlite3.Error:
         connection.close()
         raise
@@ -58,17 +63,27 @@ def _migrate(connection: sqlite3.Connection) -> None:
 
 
 def create(path: Path) -> None:
-    with explained(path), replacing(path) as draft, closing(_connect(draft)) as connection:
+    with explained(path), replacing(own_file(path)) as draft, closing(_connect(draft)) as connection:
         _migrate(connection)
 
 
-def save_copy(connection: sqlite3.Connection, target: Path) -> None:
+def save_copy(connection: sqlite3.Connection, target: Output) -> None:
     with explained(target), replacing(target) as draft, closing(_connect(draft)) as copy:
         connection.backup(copy)
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """Open an existing case-base, migrating an older format after taking a backup."""
+def private_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
+    """A temporary database, which SQLite deletes when it is closed."""
+    copy = _connect("")
+    connection.backup(copy, pages=_PAGES_AT_A_TIME)
+    return copy
+
+
+def connect(path: Path, private: bool = False) -> sqlite3.Connection:
+    """Open an existing case-base, migrating an older format after taking a backup.
+
+    With `private`, a copy is opened, and the file stays as it is.
+    """
     if not path.is_file():
         raise ClassmarkError(f"There is no case-base at {path}.")
     with explained(path):
@@ -80,8 +95,13 @@ def connect(path: Path) -> sqlite3.Connection:
                 raise ClassmarkError(f"{path.name} is not a Classmark case-base.")
             if version > FORMAT_VERSION:
                 raise ClassmarkError(f"{path.name} was saved by a newer Classmark; update to open it.")
+            if private:
+                with closing(connection) as shared:
+                    connection = private_copy(shared)
             if version < FORMAT_VERSION:
-                save_copy(connection, path.with_name(f"{path.stem}.format-{version}-backup{path.suffix}"))
+                if not private:
+                    backup = path.with_name(f"{path.stem}.format-{version}-backup{path.suffix}")
+                    save_copy(connection, own_file(backup))
                 _migrate(connection)
         except BaseException:
             connection.close()

@@ -1,10 +1,19 @@
-"""Walking the history, and asking what changed along it."""
+"""The steps of the history, and what has changed along it."""
 
+import json
+from collections import Counter
 from dataclasses import dataclass
 
-from classmark.casebase.store import CaseBase
+from classmark.casebase.store import LISTED, SEPARATOR, CaseBase, listed
 
-_COLUMNS = "id, lower(hex(uuid)), title, curator, time"
+# A revision's number and uuid, which name one state of the case-base.
+Position = tuple[int, str]
+
+# Changes are pairs of a label and an item. The label is the scheme in which a case changed, or one of these.
+_EDITED, _ADDED = "", SEPARATOR
+_ITEM_TABLES = ("documents", "terms", "occurrences")
+# An undo that changes more is not listed: whoever follows the history does better to start afresh.
+_MOST_LISTED = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,27 +27,23 @@ class Done:
     time: str
 
 
-def _beside_head(base: CaseBase, offset: int) -> Done | None:
-    rows = base.rows(f"SELECT {_COLUMNS} FROM steps WHERE id = (SELECT head FROM state) + ?", offset)
+def _step(base: CaseBase, where: str, *parameters: object) -> Done | None:
+    select = "SELECT id, lower(hex(uuid)), title, curator, time FROM steps"
+    rows = base.rows(f"{select} WHERE {where} LIMIT 1", *parameters)
     return Done(*rows[0]) if rows else None
 
 
-def undoable(base: CaseBase) -> Done | None:
-    return _beside_head(base, 0)
+def step_numbered(base: CaseBase, number: int) -> Done | None:
+    return _step(base, "id = ?", number)
 
 
-def redoable(base: CaseBase) -> Done | None:
-    return _beside_head(base, 1)
+def undoable(base: CaseBase, curator: str | None = None) -> Done | None:
+    """The last step in force: the curator's, or anybody's."""
+    return _step(base, "NOT undone AND curator = coalesce(?, curator) ORDER BY id DESC", curator)
 
 
-def position(base: CaseBase) -> tuple[int, str]:
-    """The head's number and uuid, which name one state of the case-base."""
-    done = undoable(base)
-    return (done.id, done.uuid) if done else (0, "")
-
-
-def move_head(base: CaseBase, by: int) -> None:
-    base.rows("UPDATE state SET head = head + ?, revision = revision + 1", by)
+def redoable(base: CaseBase, curator: str) -> Done | None:
+    return _step(base, "undone AND curator = ? ORDER BY id", curator)
 
 
 def identity(base: CaseBase) -> str:
@@ -50,20 +55,55 @@ def items_of(base: CaseBase, step: int) -> list[tuple[str, int]]:
     return base.rows("SELECT scheme, item FROM all_decisions WHERE added = ?", step)
 
 
-def changed_since(base: CaseBase, scheme: str, step: int, uuid: str) -> set[int] | None:
-    """Items whose case may differ between that step and the head; None if the step has left the history."""
-    if step and uuid != base.value("SELECT lower(hex(uuid)) FROM steps WHERE id = ?", step):
+def position(base: CaseBase) -> Position:
+    revision, uuid = base.rows("SELECT id, lower(hex(uuid)) FROM revisions ORDER BY id DESC LIMIT 1")[0]
+    return revision, uuid
+
+
+def changed_since(base: CaseBase, scheme: str, revision: int, uuid: str) -> set[int] | None:
+    """Items whose case may differ between that position and now; None where that cannot be told."""
+    return _since(base, (revision, uuid), scheme)
+
+
+def written_since(base: CaseBase, revision: int, uuid: str) -> set[int] | None:
+    """Likewise, the items that were added, edited or removed."""
+    return _since(base, (revision, uuid), _ADDED)
+
+
+def _since(base: CaseBase, then: Position, label: str) -> set[int] | None:
+    if then[1] != base.value("SELECT lower(hex(uuid)) FROM revisions WHERE id = ?", then[0]):
         return None
-    low, high = sorted((step, base.value("SELECT head FROM state")))
-    added, removed = (f"{column} > {low} AND {column} <= {high}" for column in ("added", "removed"))
-    queries = [
-        f"SELECT item FROM all_standings WHERE {when} AND +scheme = ?1 AND origin != ''"
-        for when in (added, removed)
-    ]
-    queries += [
-        f"SELECT id FROM all_{table} WHERE {removed}" for table in ("documents", "terms", "occurrences")
-    ]
-    queries.append(
-        f"SELECT id FROM all_occurrences WHERE document IN (SELECT id FROM all_documents WHERE {removed})"
+    revisions = base.rows("SELECT step, changed FROM revisions WHERE id > ? ORDER BY id", then[0])
+    # A step that came and went, or went and came, has changed nothing.
+    turns = Counter(step for step, _ in revisions)
+    last = {step: changed for step, changed in revisions if turns[step] % 2}
+    if "null" in last.values():
+        return None
+    done = listed(step for step, changed in last.items() if changed is None)
+    query = f"SELECT item FROM ({_changes()}) WHERE label IN (?2, ?3)"
+    found = {item for (item,) in base.rows(query, done, label, _EDITED)}
+    for changed in filter(None, last.values()):
+        found.update(item for its, item in json.loads(changed) if its in (label, _EDITED))
+    return found
+
+
+def changes_of(base: CaseBase, step: int) -> str:
+    """What the step changes, as an undo records it."""
+    rows = base.rows(f"{_changes()} LIMIT {_MOST_LISTED}", listed([step]))
+    return json.dumps(rows if len(rows) < _MOST_LISTED else None)
+
+
+def _changes() -> str:
+    """A query for the changes of the steps that its first parameter lists."""
+    added, removed = (f"{column} IN {LISTED.replace('?', '?1')}" for column in ("added", "removed"))
+    edited_texts = f"SELECT id FROM all_documents WHERE {removed}"
+    return " UNION ALL ".join(
+        [
+            f"SELECT scheme AS label, item FROM all_standings WHERE {added} AND origin != ''",
+            f"SELECT scheme, item FROM all_standings WHERE {removed} AND origin != ''",
+            *(f"SELECT scheme, id FROM all_reference_records WHERE {when}" for when in (added, removed)),
+            *(f"SELECT '{_ADDED}', id FROM all_{table} WHERE {added}" for table in _ITEM_TABLES),
+            *(f"SELECT '{_EDITED}', id FROM all_{table} WHERE {removed}" for table in _ITEM_TABLES),
+            f"SELECT '{_EDITED}', id FROM all_occurrences WHERE document IN ({edited_texts})",
+        ]
     )
-    return {item for (item,) in base.rows(" UNION ALL ".join(queries), scheme)}

@@ -2,38 +2,71 @@
 
 import json
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import fields
+from functools import lru_cache
 from hashlib import blake2b
+from itertools import dropwhile
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from classmark.casebase.store import LISTED, CaseBase, Step, listed, pack, unpack
-from classmark.domain.items import Document, Item, Occurrence, Term
+from classmark.casebase.store import IN_FORCE, LISTED, CaseBase, Step, listed, pack, unpack
+from classmark.domain.headings import Heading
+from classmark.domain.items import Document, Item, Occurrence
 from classmark.domain.reading import Reading
+from classmark.domain.terms import Details, Term
 
 _CONTENT = "title, subtitle, authors, edition, year, language, series, isbns, text, subjects, notations"
-_TERM = "preferred, variants, source_id, note, language, termhood, id"
+# The columns of a document, here and among the reference records.
+DOCUMENT = f"source_id, {_CONTENT}, details"
+_TERM = "preferred, variants, source_id, note, language, termhood, id, details"
+# The fields that follow `id` share the column `details`, as JSON, so a new one needs no migration.
+_DETAILS = [field.name for field in dropwhile(lambda field: field.name != "id", fields(Document))][1:]
+_details_of = attrgetter(*_DETAILS)
 
 
-def content(document: Document) -> tuple[str, ...]:
+def columns_of(document: Document) -> tuple[str, ...]:
+    """The values for DOCUMENT."""
     d = document
+    details = {name: value for name, value in zip(_DETAILS, _details_of(d), strict=True) if value}
     return (
-        *(d.title, d.subtitle, pack(d.authors), d.edition, d.year, d.language, d.series, pack(d.isbns)),
-        *(d.text, pack(d.subjects), pack(map(" ".join, d.notations))),
+        *(d.source_id, d.title, d.subtitle, pack(d.authors), d.edition, d.year, d.language, d.series),
+        *(pack(d.isbns), d.text, pack(d.subjects), pack(map(" ".join, d.notations))),
+        _encode(details) if details else "",
     )
 
 
+def _packed_heading(h: Heading) -> str:
+    return pack((h.name, h.id, "P" * h.primary + "T" * h.publication_type, *h.qualifiers))
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_packed_heading).encode
+
+
+@lru_cache(50_000)
+def _heading(packed: str) -> Heading:
+    name, descriptor, marks, *qualifiers = unpack(packed)
+    return Heading(name, descriptor, tuple(qualifiers), "P" in marks, "T" in marks)
+
+
 def digest(columns: tuple[str, ...]) -> bytes:
-    """The identity of a document's content."""
-    return blake2b("\0".join(columns).encode(errors="replace"), digest_size=16).digest()
+    """The identity of a document's content, which leaves out its identifier and its details."""
+    return blake2b("\0".join(columns[1:-1]).encode(errors="replace"), digest_size=16).digest()
 
 
-def _document(row: Any) -> Document:
+def document_of(row: Any) -> Document:
+    """From the values for DOCUMENT, and the id."""
     source_id, title, subtitle, authors, edition, year, language, series, isbns, text, *rest = row
-    subjects, notations, item = rest
+    subjects, notations, packed, item = rest
     pairs = tuple([value.partition(" ")[::2] for value in unpack(notations)])
+    details = json.loads(packed) if packed else {}
+    for name, value in details.items():
+        if isinstance(value, list):
+            details[name] = tuple(map(_heading, value) if name.endswith("headings") else value)
     return Document(
         *(source_id, title, subtitle, unpack(authors), edition, year, language, series),
         *(unpack(isbns), text, unpack(subjects), pairs, b"", item),
+        **details,
     )
 
 
@@ -44,11 +77,30 @@ def _rows(base: CaseBase, table: str, columns: str, ids: Iterable[int] | None) -
 
 
 def documents(base: CaseBase, ids: Iterable[int] | None = None) -> dict[int, Document]:
-    return {row[-1]: _document(row) for row in _rows(base, "documents", f"source_id, {_CONTENT}, id", ids)}
+    return {row[-1]: document_of(row) for row in _rows(base, "documents", f"{DOCUMENT}, id", ids)}
+
+
+def reference_records(base: CaseBase, ids: Iterable[int]) -> dict[int, Document]:
+    return {row[-1]: document_of(row) for row in _rows(base, "reference_records", f"{DOCUMENT}, id", ids)}
+
+
+def with_isbn(base: CaseBase, spellings: Collection[str], table: str = "documents") -> list[Document]:
+    """The documents that have an ISBN in any of these spellings, which have no hyphens."""
+    holds = " OR ".join("instr(isbns, ?)" for _ in spellings) or "0"
+    rowids = f"SELECT rowid FROM all_{table} INDEXED BY all_{table}_isbns WHERE isbns != '' AND ({holds})"
+    query = f"SELECT {DOCUMENT}, id FROM all_{table} WHERE rowid IN ({rowids}) AND {IN_FORCE} ORDER BY +id"
+    return [d for d in map(document_of, base.rows(query, *spellings)) if set(d.isbns) & set(spellings)]
 
 
 def terms(base: CaseBase, ids: Iterable[int] | None = None) -> dict[int, Term]:
-    return {row[-1]: Term(row[0], unpack(row[1]), *row[2:]) for row in _rows(base, "terms", _TERM, ids)}
+    return {
+        item: Term(
+            preferred, unpack(variants), source_id, note, language, termhood, item, Details.unpacked(more)
+        )
+        for preferred, variants, source_id, note, language, termhood, item, more in _rows(
+            base, "terms", _TERM, ids
+        )
+    }
 
 
 def occurrences(base: CaseBase, ids: Iterable[int] | None = None) -> dict[int, Occurrence]:
@@ -65,7 +117,7 @@ def occurrences_in(base: CaseBase, document_ids: Iterable[int]) -> list[Occurren
 def load(base: CaseBase, ids: Collection[int]) -> dict[int, Item]:
     """Items of any kind by id; those that no longer exist are left out."""
     found: dict[int, Item] = {}
-    for loader in (documents, occurrences, terms):
+    for loader in (documents, occurrences, terms, reference_records):
         if missing := [item for item in ids if item not in found]:
             found.update(loader(base, missing))
     return found
@@ -83,13 +135,9 @@ def identities(base: CaseBase) -> list[tuple[int, str, bytes]]:
     return base.rows("SELECT id, source_id, digest FROM documents ORDER BY id")
 
 
-def add_documents(step: Step, rows: Iterable[tuple[int, str, bytes, tuple[str, ...]]]) -> None:
-    """Rows are (id, source id, digest, content)."""
-    step.add(
-        "documents",
-        f"batch, id, source_id, digest, {_CONTENT}",
-        ((step.id, item, source_id, key, *columns) for item, source_id, key, columns in rows),
-    )
+def add_documents(step: Step, rows: Iterable[tuple[int, bytes, tuple[str, ...]]]) -> None:
+    """Rows are (id, digest, columns)."""
+    step.add("documents", f"batch, id, digest, {DOCUMENT}", ((step.id, i, key, *row) for i, key, row in rows))
 
 
 def update_document(step: Step, document: Document) -> None:
@@ -102,20 +150,27 @@ def update_document(step: Step, document: Document) -> None:
         elif old.start not in starts:
             start = min(starts, key=lambda i: abs(i - old.start))
             step.change("occurrences", "id = ?", old.id, start=start, end=start + len(old.name))
-    columns = content(document)
-    values = dict(zip(_CONTENT.split(", "), columns, strict=True))
+    columns = columns_of(document)
+    values = dict(zip(DOCUMENT.split(", "), columns, strict=True))
     step.change("documents", "id = ?", document.id, digest=digest(columns), **values)
 
 
-def add_source(step: Step, path: Path, reading: Reading) -> int:
+def add_source(step: Step, path: Path | None, reading: Reading) -> int:
+    """Without a path for what was typed or looked up."""
     source = step.new_id()
-    row = (source, str(path.resolve()), reading.format, json.dumps(reading.columns), reading.class_field)
+    row = (
+        source,
+        str(path.resolve()) if path else "",
+        reading.format,
+        json.dumps(reading.columns),
+        reading.class_field,
+    )
     step.add("sources", "id, path, format, columns, class_field", [row])
     return source
 
 
 def source_paths(base: CaseBase) -> set[Path]:
-    return {Path(path) for (path,) in base.rows("SELECT path FROM sources")}
+    return {Path(path) for (path,) in base.rows("SELECT path FROM sources WHERE path != ''")}
 
 
 def originals(base: CaseBase, ids: Iterable[int]) -> dict[int, bytes]:
@@ -128,13 +183,25 @@ def put_originals(step: Step, source: int, rows: Sequence[tuple[int, int, bytes]
     step.add("originals", "source, document, position, bytes", ((source, *row) for row in rows))
 
 
+def skipped_rows(base: CaseBase) -> list[tuple[int, int, bytes]]:
+    """The rows of tables that could not be read, as (source, position, packed row)."""
+    return base.rows("SELECT source, position, bytes FROM skipped_rows ORDER BY source, position")
+
+
+def add_skipped_rows(step: Step, source: int, rows: Iterable[tuple[int, bytes]]) -> None:
+    step.add("skipped_rows", "source, position, bytes", ((source, *row) for row in rows))
+
+
 def add_terms(step: Step, new: Iterable[Term]) -> None:
     """Each term carries an id from `step.new_id()`."""
     step.add(
         "terms",
         f"batch, {_TERM}",
         (
-            (step.id, t.preferred, pack(t.variants), t.source_id, t.note, t.language, t.termhood, t.id)
+            (
+                *(step.id, t.preferred, pack(t.variants), t.source_id, t.note, t.language, t.termhood),
+                *(t.id, t.details.packed()),
+            )
             for t in new
         ),
     )
@@ -142,6 +209,7 @@ def add_terms(step: Step, new: Iterable[Term]) -> None:
 
 def update_term(step: Step, term: Term) -> None:
     values = {"preferred": term.preferred, "variants": pack(term.variants), "note": term.note}
+    values |= {"source_id": term.source_id, "details": term.details.packed()}
     step.change("terms", "id = ?", term.id, **values, language=term.language, termhood=term.termhood)
 
 

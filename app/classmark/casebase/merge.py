@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from classmark.casebase import items, termbase
-from classmark.casebase.store import LISTED, CaseBase, Step, listed, unpack
+from classmark.casebase.store import LISTED, CaseBase, Step, listed
+from classmark.casebase.term_merge import join_entries
 from classmark.domain.cases import Action
 from classmark.domain.items import Document
 
@@ -50,7 +50,7 @@ class Matching:
         self.ids |= same
         self.inherited |= same.keys()
         # What we have removed, such as a term that was merged into another, does not come back.
-        removed = f"SELECT uuid FROM all_{table} WHERE removed <= (SELECT head FROM state)"
+        removed = f"SELECT uuid FROM all_{table} WHERE removed IS NOT NULL AND +removed NOT IN undone"
         gone = {uuid for (uuid,) in self._step.base.rows(removed)}
         taken, free, new = set(same.values()), defaultdict(list), []
         for item, _, *values in ours:
@@ -91,17 +91,7 @@ class Matching:
         key = "source_id, CASE source_id WHEN '' THEN preferred END"
         new = self._match("terms", key, list, lambda ours, theirs: True)
         _copy(self._step, self._other, "terms", "id", new, id=self.ids)
-        base, had = self._step.base, defaultdict(set)
-        for term, preferred, variants in base.rows("SELECT id, preferred, variants FROM all_terms"):
-            had[term].update([preferred, *unpack(variants)])
-        ours = items.terms(base)
-        for theirs in items.terms(self._other, self.ids.keys() - self.new).values():
-            old = ours[self.ids[theirs.id]]
-            # A variant that we once had was taken out on purpose.
-            forms = [form for form in (theirs.preferred, *theirs.variants) if form not in had[old.id]]
-            if forms or (theirs.note and not old.note):
-                both = replace(old, variants=(*old.variants, *forms), note=old.note or theirs.note)
-                items.update_term(self._step, both)
+        join_entries(self._step, self._other, self.ids, self.new)
 
     def exclusions(self, taken: Collection[int]) -> None:
         """Their "not a term" holds for the terms whose decisions we took over; these are our ids."""
@@ -158,7 +148,7 @@ def verdicts(base: CaseBase, scheme: str) -> defaultdict[int, list[bytes]]:
 def questioned(base: CaseBase, scheme: str) -> set[int]:
     """The cases that were queued at some time because a colleague had set them aside."""
     rows = base.rows(
-        "SELECT item FROM all_standings WHERE scheme = ? AND +added <= (SELECT head FROM state)"
+        "SELECT item FROM all_standings WHERE scheme = ? AND +added NOT IN undone"
         " AND waiting AND origin != '' AND proposed = ''",
         scheme,
     )

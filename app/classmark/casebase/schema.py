@@ -1,13 +1,15 @@
 """The tables of a case-base, as migrations. The format version is the number of migrations applied.
 
 No row is changed in place. Each table `all_X` keeps every version of its rows, with the step that
-`added` it and the step that `removed` it, and the view `X` shows those in force at the history's head.
-So undo and redo only move the head, however large the step.
+`added` it and the step that `removed` it, and the view `X` shows those in force: the rows as
+they would be without the steps that are `undone`. So undo and redo only set a flag, however large the
+step and whoever has worked since. Step 0 stands for what no undo takes back.
 """
 
 from sqlite_utils import Database, Migrations
 
 from classmark.casebase.file import APPLICATION_ID
+from classmark.casebase.store import IN_FORCE, versioned_tables
 
 migrations = Migrations("classmark")
 
@@ -19,16 +21,12 @@ def _texts(names: str) -> str:
 
 
 def _versioned(db: Database, name: str, columns: str, *indexes: str) -> None:
+    """The table alone; the last migration makes the views."""
     db.execute(f"CREATE TABLE all_{name} (added INTEGER NOT NULL, removed INTEGER, {columns})")
     table = db.table(f"all_{name}")
     for index in ("added", *indexes):
         table.create_index(index.split())
     db.execute(f"CREATE INDEX all_{name}_removed ON all_{name} (removed) WHERE removed IS NOT NULL")
-    db.create_view(
-        name,
-        f"SELECT * FROM all_{name} WHERE +added <= (SELECT head FROM state)"
-        " AND coalesce(removed > (SELECT head FROM state), 1)",
-    )
 
 
 @migrations()
@@ -94,3 +92,52 @@ def first_format(db: Database) -> None:
         + _texts("scheme action classes suggested note call_number curator time"),
         "scheme item",
     )
+
+
+@migrations()
+def second_format(db: Database) -> None:
+    db.execute("PRAGMA user_version = 2")
+    for view in db.views:
+        view.drop()
+    _history_by_curator(db)
+    db.execute(f"ALTER TABLE all_documents ADD {_texts('details')}")
+    db.execute(f"ALTER TABLE all_terms ADD {_texts('details')}")
+    db.execute(f"ALTER TABLE all_standings ADD {_texts('proposed_call_number')}")
+    db.table("all_standings").create_index(["scheme", "classes"])
+    # The inputs, and the batches that were sent: what no output may replace.
+    db.execute(f"CREATE TABLE files ({_texts('path fingerprint batch')}, PRIMARY KEY (path, fingerprint))")
+    _versioned(db, "settings", _texts("key value"), "key")
+    _versioned(db, "skipped_rows", "source INTEGER NOT NULL, position INTEGER, bytes BLOB")
+    # A colleague's record that an import brought again, and which their undo may therefore not take away.
+    _versioned(db, "reimports", "document INTEGER NOT NULL")
+    _versioned(
+        db,
+        "reference_records",
+        "id INTEGER NOT NULL, "
+        + _texts("scheme classes call_number source_id title subtitle authors edition year language series")
+        + f", {_texts('isbns text subjects notations details')}",
+        "id",
+    )
+    for table in ("all_documents", "all_reference_records"):
+        db.execute(f"CREATE INDEX {table}_isbns ON {table} (isbns) WHERE isbns != ''")
+    for table in versioned_tables(db.conn):
+        db.create_view(table, f"SELECT * FROM all_{table} WHERE {IN_FORCE}")
+
+
+def _history_by_curator(db: Database) -> None:
+    """In format 1 all curators shared one head, and the steps beyond it were the undone ones."""
+    steps = db.table("steps")
+    # The revision at which the step last came into force.
+    steps.add_column("revision", int)
+    steps.add_column("undone", int)
+    # The step that has changed the same rows since this one was undone, so that it cannot be redone.
+    steps.add_column("overtaken_by", int)
+    db.execute("UPDATE steps SET revision = id, undone = id > (SELECT head FROM state)")
+    db.execute("CREATE INDEX steps_undone ON steps (curator) WHERE undone")
+    db.create_view("undone", "SELECT id FROM steps WHERE undone")
+    db.execute("ALTER TABLE state RENAME head TO last_step")
+    db.execute("UPDATE state SET last_step = (SELECT coalesce(max(id), 0) FROM steps)")
+    db.table("state").add_column("schemes_version", bytes)
+    # A row for every step made, undone or redone. An undo lists what it `changed`, as its rows may go.
+    db.execute(f"CREATE TABLE revisions (id INTEGER PRIMARY KEY, {_UUID}, step INTEGER, changed TEXT)")
+    db.execute("INSERT INTO revisions (id) SELECT revision FROM state")

@@ -35,6 +35,8 @@ def put(step: Step, row: SchemeRow) -> None:
         step.add("schemes", ", ".join(["name", *values]), [(row.name, *values.values())])
     elif stored != row:
         step.change("schemes", "name = ?", row.name, **values)
+    if stored != row:
+        note_change(step.base)
 
 
 def classes(base: CaseBase, scheme: str) -> list[SchemeClass]:
@@ -52,17 +54,15 @@ def put_classes(step: Step, scheme: str, new: Collection[SchemeClass]) -> None:
 
 
 def remove_classes(step: Step, scheme: str, ids: Collection[str]) -> None:
-    step.remove("classes", f"scheme = ? AND id IN {LISTED}", scheme, listed(ids))
+    if ids:
+        step.remove("classes", f"scheme = ? AND id IN {LISTED}", scheme, listed(ids))
+        note_change(step.base)
 
 
-def version(base: CaseBase) -> tuple[object, ...]:
+def note_change(base: CaseBase) -> None:
+    base.rows("UPDATE state SET schemes_version = randomblob(8)")
+
+
+def version(base: CaseBase) -> object:
     """Differs whenever any scheme or class does, and is quick to ask."""
-    head = "(SELECT head FROM state)"
-    latest = (
-        f"(SELECT uuid FROM steps WHERE id = (SELECT max({when}) FROM all_{table} WHERE {when} <= {head}))"
-        for table in ("schemes", "classes")
-        for when in ("added", "removed")
-    )
-    # The row counts tell apart the changes within a step that is still under way.
-    counts = (f"(SELECT max(rowid) FROM all_{table})" for table in ("schemes", "classes"))
-    return tuple(base.rows(f"SELECT {', '.join([*latest, *counts])}")[0])
+    return base.value("SELECT schemes_version FROM state")

@@ -6,16 +6,12 @@ from contextlib import closing, suppress
 from hashlib import blake2b
 from pathlib import Path
 
-from classmark.casebase import file, items
+from classmark.casebase import file, history, items
 from classmark.casebase.store import LISTED, CaseBase, listed
 from classmark.domain.places import cache_folder
 from classmark.domain.progress import Progress, silent
 
-_TABLES = ("documents", "terms", "occurrences")
-_SEARCHED = {
-    "documents": "source_id title subtitle authors series year subjects text isbns notations",
-    "terms": "source_id preferred variants note",
-}
+_SEARCHED = "source_id title subtitle authors series year subjects text isbns notations"
 _CHUNK = 5000
 # Another window may be building the same index.
 _PATIENCE_SECONDS = 120
@@ -23,9 +19,9 @@ _PATIENCE_SECONDS = 120
 
 def _texts(base: CaseBase, ids: list[int]) -> list[tuple[int, str]]:
     rows = [(item.id, item.name) for item in items.occurrences(base, ids).values()]
-    for table, columns in _SEARCHED.items():
-        joined = " || ' ' || ".join(columns.split())
-        rows += base.rows(f"SELECT id, {joined} FROM {table} WHERE id IN {LISTED}", listed(ids))
+    rows += [(term.id, " ".join(term.texts())) for term in items.terms(base, ids).values()]
+    joined = " || ' ' || ".join(_SEARCHED.split())
+    rows += base.rows(f"SELECT id, {joined} FROM documents WHERE id IN {LISTED}", listed(ids))
     return sorted(rows)
 
 
@@ -41,48 +37,30 @@ def _counts(text: str) -> bool:
     return any(map(str.isalnum, text))
 
 
-def _last_change(base: CaseBase) -> tuple[int, bytes]:
-    """The latest step in force that added, changed or removed an item."""
-    latest = " UNION ALL ".join(
-        f"SELECT max({when}) AS step FROM all_{table} WHERE {when} <= (SELECT head FROM state)"
-        for table in _TABLES
-        for when in ("added", "removed")
-    )
-    rows = base.rows(f"SELECT id, uuid FROM steps WHERE id = (SELECT max(step) FROM ({latest}))")
-    return rows[0] if rows else (0, b"")
-
-
-def _touched(base: CaseBase, low: int, high: int) -> list[int]:
-    query = " UNION ".join(
-        f"SELECT id FROM all_{table} WHERE {when} > ?1 AND {when} <= ?2"
-        for table in _TABLES
-        for when in ("added", "removed")
-    )
-    return [item for (item,) in base.rows(query, low, high)]
-
-
 def _update(index: sqlite3.Connection, base: CaseBase, progress: Progress) -> None:
-    index.execute("CREATE TABLE IF NOT EXISTS position (step INTEGER, uuid BLOB)")
-    step, uuid = index.execute("SELECT step, uuid FROM position").fetchone() or (0, None)
-    wanted = _last_change(base)
-    if (step, uuid) == wanted:
+    index.execute("CREATE TABLE IF NOT EXISTS position (revision INTEGER, uuid TEXT)")
+    then, now = index.execute("SELECT * FROM position").fetchone(), history.position(base)
+    if then == now:
         return
-    if not step or uuid != base.value("SELECT uuid FROM steps WHERE id = ?", step):
-        step = 0
+    written = history.written_since(base, *then) if then else None
+    if written is None:
         index.execute("DROP TABLE IF EXISTS words")
         index.execute(
             "CREATE VIRTUAL TABLE words"
             " USING fts5(text, tokenize='unicode61 remove_diacritics 2', columnsize=0)"
         )
-    touched = _touched(base, *sorted((step, wanted[0])))
+    everything = " UNION ALL ".join(
+        f"SELECT id FROM {table}" for table in ("documents", "terms", "occurrences")
+    )
+    touched = sorted(written if written is not None else (item for (item,) in base.rows(everything)))
     for start in range(0, len(touched), _CHUNK):
         progress("Indexing for search", start, len(touched))
         part = touched[start : start + _CHUNK]
-        if step:
+        if written:
             index.execute(f"DELETE FROM words WHERE rowid IN {LISTED}", (listed(part),))
         index.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", _texts(base, part))
     index.execute("DELETE FROM position")
-    index.execute("INSERT INTO position VALUES (?, ?)", wanted)
+    index.execute("INSERT INTO position VALUES (?, ?)", now)
 
 
 def _search(path: Path | str, base: CaseBase, query: str, progress: Progress) -> set[int]:

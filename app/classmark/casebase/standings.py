@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from classmark.casebase import items
+from classmark.casebase import items, references
 from classmark.casebase.store import LISTED, CaseBase, Step, listed, pack, unpack
 from classmark.domain.cases import Action, Case, Decision, Origin, Standing
 
-_STANDING = "item, classes, origin, waiting, proposed, turn, call_number"
+_STANDING = "item, classes, origin, waiting, proposed, turn, call_number, proposed_call_number"
 _DECISION = "item, action, classes, suggested, confidence, note, call_number, unreviewed, curator, time"
 _ORIGINS: dict[str, Origin] = {origin.value: origin for origin in Origin}
 
@@ -43,6 +43,7 @@ def put(step: Step, scheme: str, standings: Collection[Standing]) -> None:
                 pack(s.proposed),
                 s.turn,
                 s.call_number,
+                s.proposed_call_number,
             )
             for s in standings
         ),
@@ -52,20 +53,23 @@ def put(step: Step, scheme: str, standings: Collection[Standing]) -> None:
 def offered(base: CaseBase, scheme: str, ids: Iterable[int]) -> defaultdict[int, set[frozenset[str]]]:
     """The classes that each item has had or been proposed, so that a settled conflict is not raised again."""
     found: defaultdict[int, set[frozenset[str]]] = defaultdict(set)
-    select, rest = (
-        "SELECT item, classes, proposed FROM all_standings",
-        "AND +added <= (SELECT head FROM state)",
-    )
+    select, rest = "SELECT item, classes, proposed FROM all_standings", "AND +added NOT IN undone"
     for item, *columns in _rows(base, select, scheme, ids, rest):
         found[item].update(frozenset(unpack(column)) for column in columns)
     return found
 
 
 def cases(base: CaseBase, scheme: str, ids: Iterable[int] | None = None) -> list[Case]:
+    """The library's own."""
     select = "SELECT item, classes, origin FROM standings"
     rows = _rows(base, select, scheme, ids, "AND origin != '' ORDER BY item")
     found = items.load(base, [row[0] for row in rows])
     return [Case(found[i], unpack(classes), _ORIGINS[origin]) for i, classes, origin in rows if i in found]
+
+
+def precedents(base: CaseBase, scheme: str, ids: Collection[int] | None = None) -> list[Case]:
+    """What suggestions are made from: the library's own cases, then the references."""
+    return cases(base, scheme, ids) + references.cases(base, scheme, ids)
 
 
 def class_sizes(base: CaseBase, scheme: str) -> Counter[str]:

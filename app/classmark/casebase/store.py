@@ -1,8 +1,9 @@
 """An open case-base, and the steps by which it changes."""
 
 import json
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,13 @@ from classmark.casebase import file
 LISTED = "(SELECT value FROM json_each(?))"
 # Between the values of a list in one column; no reader lets this control character through.
 SEPARATOR = "\x1f"
+# Which rows of an `all_` table count. A `+` keeps SQLite from choosing that column's index.
+IN_FORCE = "+added NOT IN undone AND (+removed IS NULL OR +removed IN undone)"
+
+
+def versioned_tables(connection: sqlite3.Connection) -> list[str]:
+    query = "SELECT substr(name, 5) FROM sqlite_schema WHERE type = 'table' AND name GLOB 'all_*'"
+    return [name for (name,) in connection.execute(query)]
 
 
 def listed(values: Iterable[int | str]) -> str:
@@ -34,9 +42,9 @@ def now() -> str:
 class CaseBase:
     """One connection, for one thread."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, private: bool = False) -> None:
         self.path = path
-        self.connection = file.connect(path)
+        self.connection = file.connect(path, private)
         self._step: Step | None = None
 
     def close(self) -> None:
@@ -70,6 +78,28 @@ class CaseBase:
                 self.connection.rollback()
 
     @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """For long reading, which as a transaction would keep every colleague from deciding."""
+        if self.connection.in_transaction:
+            yield
+            return
+        shared = self.connection
+        with file.explained(self.path), closing(file.private_copy(shared)) as self.connection:
+            try:
+                self.rows("PRAGMA query_only = ON")
+                with self.transaction(write=False):
+                    yield
+            finally:
+                self.connection = shared
+
+    def revise(self, step: int, undone: bool, changed: str | None = None) -> None:
+        """Bring a step into force or take it out, as a new revision."""
+        self.rows("UPDATE state SET revision = revision + 1")
+        self.rows("INSERT INTO revisions (id, step, changed) SELECT revision, ?, ? FROM state", step, changed)
+        self.rows("UPDATE steps SET undone = ? WHERE id = ?", undone, step)
+        self.rows("UPDATE steps SET revision = ? WHERE id = ? AND NOT undone", self.revision, step)
+
+    @contextmanager
     def step(self, title: str, curator: str) -> Iterator["Step"]:
         """One transaction and one entry in the history. A step inside a step is part of it."""
         if self._step:
@@ -98,8 +128,8 @@ class Step:
         self.base = base
         self.curator = curator
         self.time = now()
-        head, self._last_item = base.rows("SELECT head, last_item FROM state")[0]
-        self.id: int = head + 1
+        last_step, self._last_item = base.rows("SELECT last_step, last_item FROM state")[0]
+        self.id: int = last_step + 1
 
     def new_id(self) -> int:
         """An id for an item or a source, which not even an undo frees for reuse."""
@@ -113,8 +143,12 @@ class Step:
         )
 
     def remove(self, table: str, where: str, *parameters: object) -> None:
+        if self.base.value("SELECT 1 FROM undone"):
+            # A row has one mark of removal, so the undone step whose mark is replaced cannot come back.
+            marks = f"SELECT removed FROM {table} WHERE {where}"
+            self.base.rows(f"UPDATE steps SET overtaken_by = {self.id} WHERE id IN ({marks})", *parameters)
         self.base.rows(
-            f"UPDATE all_{table} SET removed = {self.id} WHERE removed IS NULL AND ({where})", *parameters
+            f"UPDATE all_{table} SET removed = {self.id} WHERE {IN_FORCE} AND ({where})", *parameters
         )
 
     def change(self, table: str, where: str, *parameters: object, **values: object) -> None:
@@ -126,20 +160,21 @@ class Step:
         self.add(table, ", ".join([*kept, *values]), [(*row, *values.values()) for row in rows])
 
     def drop_undone(self) -> None:
-        """A new step takes the place of those that were undone."""
-        if not self.base.value("SELECT 1 FROM steps WHERE id >= ?", self.id):
+        """A new step takes the place of the curator's own undone steps, and of nobody else's."""
+        own = "(SELECT id FROM steps WHERE undone AND curator = ?)"
+        if not self.base.value(f"SELECT {own}", self.curator):
             return
-        for (table,) in self.base.rows("SELECT name FROM sqlite_schema WHERE type = 'view'"):
-            self.base.rows(f"DELETE FROM all_{table} WHERE added >= ?", self.id)
-            self.base.rows(f"UPDATE all_{table} SET removed = NULL WHERE removed >= ?", self.id)
-        self.base.rows("DELETE FROM steps WHERE id >= ?", self.id)
+        for table in versioned_tables(self.base.connection):
+            self.base.rows(f"DELETE FROM all_{table} WHERE added IN {own}", self.curator)
+            self.base.rows(f"UPDATE all_{table} SET removed = NULL WHERE removed IN {own}", self.curator)
+        self.base.rows(f"DELETE FROM steps WHERE id IN {own}", self.curator)
 
     def begin(self, title: str) -> None:
-        self.base.rows("UPDATE state SET head = ?, revision = revision + 1", self.id)
         self.base.rows(
             "INSERT INTO steps (id, title, curator, time) VALUES (?, ?, ?, ?)",
             *(self.id, title, self.curator, self.time),
         )
+        self.base.revise(self.id, undone=False)
 
     def end(self) -> None:
-        self.base.rows("UPDATE state SET last_item = ?", self._last_item)
+        self.base.rows("UPDATE state SET last_step = ?, last_item = ?", self.id, self._last_item)

@@ -71,7 +71,7 @@ def set_excluded(step: Step, terms: Iterable[int], value: bool) -> None:
 
 def set_termhood(step: Step, terms: Collection[Term]) -> None:
     """For many terms at once, which `items.update_term` would store one by one."""
-    columns = "id, uuid, batch, source_id, preferred, variants, note, language, excluded"
+    columns = "id, uuid, batch, source_id, preferred, variants, note, language, excluded, details"
     ids, values = listed(term.id for term in terms), {term.id: term.termhood for term in terms}
     rows = step.base.rows(f"SELECT {columns} FROM terms WHERE id IN {LISTED}", ids)
     step.remove("terms", f"id IN {LISTED}", ids)

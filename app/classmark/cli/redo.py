@@ -1,14 +1,17 @@
 """`classmark redo`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from classmark.cli.common import base_argument
+from classmark.cli.common import base_argument, curator_option
 from classmark.workflows.workspace import opened
 from classmark.workflows.workspace.history import redo
 
-arguments = base_argument
+
+def arguments(parser: ArgumentParser) -> None:
+    base_argument(parser)
+    curator_option(parser)
 
 
 def run(args: Namespace) -> None:
-    with opened(args.base) as workspace:
+    with opened(args.base, curator=args.curator) as workspace:
         print(f"Redid: {redo(workspace).step.title}")

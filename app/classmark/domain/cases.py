@@ -11,6 +11,8 @@ class Origin(StrEnum):
     REVIEWED = "reviewed"
     # Accepted in bulk or matched by dictionary: never outvotes the others, never ground truth.
     UNREVIEWED = "unreviewed"
+    # Another library's record: a precedent, but no part of this collection.
+    REFERENCE = "reference"
 
 
 class Action(StrEnum):
@@ -47,6 +49,8 @@ class Standing:
     # The queue runs in order of this, then of item; skipping raises it.
     turn: int = 0
     call_number: str = ""
+    # The whole call number that came with the proposed classes.
+    proposed_call_number: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from classmark.domain.headings import Heading
+from classmark.domain.terms import Term as Term
+
 
 @dataclass(frozen=True, slots=True)
 class Document:
@@ -25,6 +28,22 @@ class Document:
     original: bytes = field(default=b"", compare=False, repr=False)
     # Unique among all items of a case-base, and never reused; 0 until stored.
     id: int = 0
+    # The code of the catalogue whose identifier `source_id` is: MARC's 003.
+    source: str = ""
+    # Where a record that was looked up, or a reference, came from, in words for the screen.
+    supplier: str = ""
+    # What it files under: "person", "body" or "meeting", whose name is the first of `authors`; "title" for an
+    # edited work; empty where the record does not say.
+    main_entry: str = ""
+    # The persons and bodies that it is about, and its geographic headings.
+    about: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
+    serial: bool = False
+    # A whole call number that another library gave it, such as "WL 356 C244 2020".
+    supplied_call_number: str = ""
+    # The MeSH that it came with, and the MeSH that a curator saved. Both also stand in `subjects`.
+    headings: tuple[Heading, ...] = ()
+    accepted_headings: tuple[Heading, ...] = ()
 
     @property
     def body(self) -> str:
@@ -41,28 +60,6 @@ class Document:
     @property
     def public_id(self) -> str:
         """Its id in suggestion and decision files."""
-        return self.source_id or f"#{self.id}"
-
-
-@dataclass(frozen=True, slots=True)
-class Term:
-    """An entry of the termbase: one concept."""
-
-    preferred: str
-    variants: tuple[str, ...] = ()
-    # The concept id that its file gave, if any.
-    source_id: str = ""
-    note: str = ""
-    language: str = ""
-    termhood: float = 0.0
-    id: int = 0
-
-    @property
-    def name(self) -> str:
-        return self.preferred
-
-    @property
-    def public_id(self) -> str:
         return self.source_id or f"#{self.id}"
 
 

@@ -15,8 +15,9 @@ from classmark.domain.progress import Progress, silent
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.domain.scheme import Kind, Scheme
 from classmark.formats.registry import read
-from classmark.workflows.importing.identity import DocumentMatcher, TermMatcher
+from classmark.workflows.importing.identity import DocumentMatcher
 from classmark.workflows.importing.report import ImportReport
+from classmark.workflows.importing.terms import TermMatcher
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.schemes import add_unlisted
 
@@ -80,7 +81,7 @@ class _Import:
         self.report = ImportReport(path.name, self.reading.format, notes=self.reading.notes)
         self.source = cache(lambda: items.add_source(step, path, self.reading))
         self.documents = cache(lambda: DocumentMatcher(step, self.source, self.report))
-        self.terms = cache(lambda: TermMatcher(step))
+        self.terms = cache(lambda: TermMatcher(step, self.report))
         # Each item's classes; an item that a file names twice has the classes of both.
         self.classes: dict[int, tuple[str, ...]] = {}
         self.unreviewed: set[int] = set()
@@ -101,15 +102,15 @@ class _Import:
                 scheme = self._join(name)
             self._store(chunk, scheme)
             done += len(chunk)
+        if kind is Kind.TERMS:
+            self.terms().finish()
         if not report.new + report.updated + report.known:
             if self.reading.scheme_classes and not report.remarks:
                 raise ClassmarkError(f"{self.path.name} holds only classes; load it as a scheme.")
             why = f" ({report.remarks[0].reason})" if report.remarks else ""
             raise ClassmarkError(f"{self.path.name} holds no records that could be read{why}.")
-        if kind is Kind.TERMS:
-            self.terms().finish()
-            if report.new:
-                self.source()
+        if kind is Kind.TERMS and report.new:
+            self.source()
         self._settle(scheme or self.workspace.scheme(name))
         report.remarks.sort(key=lambda remark: remark.position)
         progress(f"Importing {self.path.name}", done, done)
@@ -127,13 +128,10 @@ class _Import:
             if isinstance(entry, Skipped):
                 self.report.skip(entry.position, entry.reason)
                 continue
-            for repair in entry.repairs:
+            for repair in (*entry.repairs, *entry.warnings):
                 self.report.remark(entry.position, repair)
             if isinstance(entry.item, Term):
-                item, new = self.terms().match(entry.item)
-                self.report.new += new
-                self.report.known += not new
-                self._classify(item, entry, entry.classes, scheme)
+                self._classify(self.terms().match(entry, entry.item), entry, entry.classes, scheme)
             else:
                 documents.append((entry, entry.item))
         ids = self.documents().store(documents) if documents else []

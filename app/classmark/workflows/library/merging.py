@@ -57,7 +57,7 @@ def merge_case_base(
     """One step; with `preview`, only the report. The colleague's file is only read."""
     if path.exists() and path.samefile(workspace.path):
         raise ClassmarkError(f"{path.name} is this very case-base; choose a colleague's.")
-    with closing(CaseBase(path)) as other, other.transaction(write=False):
+    with closing(CaseBase(path, private=True)) as other:
         with suppress(_PreviewedError), workspace.step(f"Merge {path.name}") as step:
             report = _merge(workspace, step, other, progress)
             if preview:

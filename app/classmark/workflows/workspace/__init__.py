@@ -53,12 +53,11 @@ class Workspace:
         return self.engines.get(self.scheme(scheme), method, progress)
 
     def reading(self) -> AbstractContextManager[None]:
-        """Within it, the case-base does not change."""
+        """Within it, the case-base does not change. Colleagues wait, so long work takes `base.snapshot()`."""
         return self.base.transaction(write=False)
 
     def step(self, title: str) -> AbstractContextManager[Step]:
         """One transaction and one undo. Workflows called inside it join it."""
-        self.engines.catch_up()
         return self.base.step(title, self.curator)
 
     def refuse_input(self, target: Path) -> None:

@@ -1,0 +1,76 @@
+"""A case-base that the release of format 1 made opens whole. format1/make.py tells what is in it."""
+
+import csv
+import json
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from classmark.cli.main import run_command
+
+
+@pytest.fixture
+def ask(tmp_path, monkeypatch, capsys):
+    with ZipFile(Path(__file__).with_name("format1") / "format1.zip") as archive:
+        archive.extractall(tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        assert run_command(line.replace("BASE", "old.classmark").split()) == 0, capsys.readouterr().err
+        return capsys.readouterr().out
+
+    return run
+
+
+def rows(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_its_cases_and_their_histories_are_the_same(ask):
+    for question, answer in json.loads(Path("answers.json").read_text(encoding="utf-8")).items():
+        assert ask(question) == answer, question
+
+
+def test_a_backup_is_taken_that_the_release_can_still_open(ask):
+    ask("cases BASE --scheme nlm")
+    assert Path("old.format-1-backup.classmark").read_bytes()[60:64] == (1).to_bytes(4)
+
+
+@pytest.mark.parametrize(("name", "scheme"), [("all.csv", "nlm"), ("terms-out.csv", "umls")])
+def test_its_tables_are_exported_with_every_value_that_they_had(ask, name, scheme):
+    ask(f"export BASE {name} --scheme {scheme}")
+    # Captions come from the built-in guide, and a variant that differs only in case is no longer one.
+    free = ("class caption", "variants")
+    for old, new in zip(rows(f"expected/{name}"), rows(name), strict=True):
+        assert {k: v for k, v in old.items() if v and k not in free}.items() <= new.items()
+
+
+def test_what_was_sent_stays_sent_and_the_rest_goes_out(ask):
+    ask("export BASE new.mrk --scheme nlm")
+    ask("export BASE out.pubtator --scheme umls")
+    old, new = (Path(name).read_text(encoding="utf-8") for name in ("expected/new.mrk", "new.mrk"))
+    assert "r2" not in new and "$aWL 385" in new and "$aWG 370$bS642h 2020" in new
+    untouched = [line for line in old.splitlines() if line[1:4] not in ("060", "883")]
+    assert set(untouched) <= set(new.splitlines())
+    assert Path("out.pubtator").read_bytes().split() == Path("expected/out.pubtator").read_bytes().split()
+
+
+def test_its_steps_can_be_redone_and_undone_by_their_curators(ask):
+    assert ask("redo BASE --curator bob") == "Redid: Accept from b5.csv\n"
+    assert ask("redo BASE --curator ann") == "Redid: Accept from b3.csv\n"
+    assert "b5\tWJ 342" in ask("cases BASE --scheme nlm")
+    ask("undo BASE --curator ann")
+    assert ask("undo BASE --curator ann") == "Undid: Retire\n"
+    cases = ask("cases BASE --scheme nlm")
+    assert "c1\tWK 810" in cases and "b5\tWJ 342" in cases and "b3" not in cases
+
+
+def test_merging_it_leaves_the_file_as_it_is(ask):
+    before = Path("old.classmark").read_bytes()
+    Path("own.csv").write_text("id,title\nx,Knees\n", encoding="utf-8")
+    ask("import new.classmark own.csv")
+    ask("merge new.classmark BASE")
+    assert "r3\tWL 385" in ask("cases new.classmark --scheme nlm")
+    assert Path("old.classmark").read_bytes() == before and not list(Path().glob("*backup*"))
