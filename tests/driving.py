@@ -64,9 +64,10 @@ class Driver:
             if wait:
                 self.settle()
 
-    def type(self, text):
+    def type(self, text, wait=True):
         QTest.keyClicks(self._focus(), text)
-        self.settle()
+        if wait:
+            self.settle()
 
     def click(self, widget):
         QTest.mouseClick(widget, Qt.MouseButton.LeftButton)

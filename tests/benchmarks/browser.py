@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from PySide6.QtWidgets import QApplication
 
-from classmark.ui import smoothness
+from classmark.ui import application
 from driving import Driver
 
 
@@ -35,8 +35,8 @@ def timed(user, name, action):
 
 
 def main(base):
-    app = QApplication([])
-    smoothness.protect(app)
+    QApplication([])
+    application.share_interpreter()
     user = Driver()
     user.open(base)
     timed(user, "open the page", lambda: user.desk.go("browse"))

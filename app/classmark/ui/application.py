@@ -1,5 +1,6 @@
 """The Qt application: its names, its look, and the files that the system asks it to open."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -9,11 +10,19 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from classmark import __version__
-from classmark.ui import crash, settings, smoothness, theme
+from classmark.ui import crash, settings, theme
 from classmark.ui.main_window import MainWindow
 
 # After the start screen is painted.
 WARM_UP_MS = 300
+
+
+def share_interpreter() -> None:
+    # Showing a record takes the interpreter's lock over a hundred times, and while a fit runs it waits this
+    # long each time. Python's usual 5 ms would add up to most of a second.
+    sys.setswitchinterval(0.0002)
+    # At the usual 700 new objects between collections, reading the cases would stop the window many times.
+    gc.set_threshold(100_000)
 
 
 class Application:
@@ -36,7 +45,7 @@ class Application:
         self.qt.setApplicationVersion(__version__)
         self.qt.setDesktopFileName("classmark")
         theme.apply()
-        smoothness.protect(self.qt)
+        share_interpreter()
         self.window = MainWindow()
         crash.Catcher(self.window)
 

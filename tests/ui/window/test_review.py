@@ -25,8 +25,8 @@ c8,Nursing ethics,174.2,Ethics,WY 85
 QUEUE = """id,title,authors,year,ddc,subjects
 q1,Acute heart failure,"Miller, Ann",2024,616.129,Heart Failure
 q2,Liver diseases in children,,,616.362,Liver Diseases
-q3,Zygomycosis xylography,,,,
-q4,Zygomycosis xylography revisited,,,,
+q3,Qzxv jwqk,,,,
+q4,Qzxv jwqk vvq,,,,
 q5,<b>Nursing</b> & ethics,,,174.2,Ethics
 """
 
@@ -126,7 +126,7 @@ def test_nothing_similar_is_said_and_an_acceptance_is_the_next_precedent(curator
     curator.press("Return", "Return")
     assert item(curator).source_id == "q4"
     assert offered(curator)[0] == "WC 450"
-    assert "Zygomycosis xylography" in curator.review.precedents.text.toPlainText()
+    assert "Qzxv jwqk" in curator.review.precedents.text.toPlainText()
 
 
 def test_letters_typed_in_a_field_are_no_commands(curator):

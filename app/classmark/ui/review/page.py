@@ -21,6 +21,7 @@ from classmark.ui.review.remarks import explain_empty, remark_on
 from classmark.ui.review.suggestions_panel import SuggestionsPanel
 from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import Page, Placeholder, Splitter, column, is_enter
+from classmark.ui.worker import Job
 from classmark.workflows.review import reviewing
 from classmark.workflows.review.reviewing import Sheet, Support
 
@@ -38,6 +39,7 @@ class ReviewPage(Page):
         self.support: Support | None = None
         self.sizes: Counter[str] | None = None
         self._shown = 0
+        self._loading: Job | None = None
         self._supports: dict[str, Support] = {}
         self.queue = QueuePanel(desk)
         self.item = ItemPanel(desk)
@@ -80,17 +82,16 @@ class ReviewPage(Page):
             self._decider.perform(action)
 
     def load(self, item: int) -> None:
-        self.sheet = None
+        self.hold()
         if not item:
             self._shown = 0
-            self._patience.stop()
             self.work.say(*explain_empty(self.desk, self.queue))
             self._offer()
             return
         scheme, worklist = self.desk.scheme, self.queue.worklist
         doubted = bool(worklist and worklist.audit and item not in self.queue.model.done)
         self._patience.start()
-        self.desk.read(
+        self._loading = self.desk.read(
             self.tr("Preparing suggestions"),
             lambda workspace, progress: reviewing.sheet(workspace, scheme, item, doubted, progress),
             self._show_sheet,
@@ -99,8 +100,11 @@ class ReviewPage(Page):
         )
 
     def hold(self) -> None:
-        """A decision is on its way to the case-base."""
+        """No key decides anything until the next `load` has been answered."""
         self.sheet = None
+        self._patience.stop()
+        if self._loading:
+            self._loading.drop()
 
     def read_precedent(self, position: int = 0) -> None:
         if self.support and self.support.grounds.precedents:
@@ -143,7 +147,8 @@ class ReviewPage(Page):
             QShortcut(str(position + 1), self, partial(self._pick, position))
 
     def start_over(self) -> None:
-        self.sheet, self.sizes, self._shown, self._arranged = None, None, 0, False
+        self.hold()
+        self.sizes, self._shown, self._arranged = None, 0, False
         self.queue.start_over()
         self._patience.start()
 
@@ -165,14 +170,20 @@ class ReviewPage(Page):
                 self.suggestions.focus()
 
     def _show_waiting(self) -> None:
-        entry = self.queue.model.row_at(self.queue.view.position)
-        if entry and entry.item.id == self._shown:
-            return
-        self._shown = 0
-        self._show_work()
-        self.item.show_item(entry.item if entry else None)
-        wait = self.tr("The first suggestions take longest: Classmark is reading the cases.")
-        self.suggestions.say(self.tr("Preparing suggestions…"), wait, "clock")
+        scheme, item, loading = self.desk.scheme, self.queue.item, self._loading
+
+        def arrive(bare: Sheet) -> None:
+            if loading and not (loading.ended or loading.dropped):
+                self._show_sheet(bare)
+
+        if item != self._shown or not item:
+            self._shown = 0
+            self._show_work()
+            entry = self.queue.model.row_at(self.queue.view.position)
+            self.item.show_item(entry.item if entry else None)
+            self.suggestions.wait()
+        if item:
+            self.desk.ask(partial(reviewing.bare_sheet, scheme=scheme, item=item), arrive, failed=self._fail)
 
     def _show_sheet(self, sheet: Sheet) -> None:
         item = sheet.review.item
@@ -191,7 +202,8 @@ class ReviewPage(Page):
         self.item.show_item(item)
         self.suggestions.show_sheet(sheet, remark_on(sheet, self.queue.worklist), item.id == self._shown)
         self._shown = item.id
-        self.queue.model.take_review(item.id, sheet.review.advice)
+        if sheet.advised:
+            self.queue.model.take_review(item.id, sheet.review.advice)
         self._follow_highlight()
         self._counting.start()
 

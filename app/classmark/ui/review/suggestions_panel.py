@@ -114,10 +114,11 @@ class SuggestionsPanel(Panel):
         self._sheet = sheet
         self._candidates = [c for c in sheet.candidates if not weak or c.class_id in self.list.tags] + found
         ids = [candidate.class_id for candidate in self._candidates]
-        if same_item:
+        if earlier or (same_item and self.searching):
             self.list.ticked = [class_id for class_id in self.list.ticked if class_id in ids]
         else:
             self.list.ticked = list(sheet.preselected) if len(sheet.preselected) > 1 else []
+        if not same_item:
             self.note.clear()
             if self.note.hasFocus():
                 self.focus()
@@ -131,10 +132,10 @@ class SuggestionsPanel(Panel):
         self.search.clear()
         self._show_candidates(self._before_search)
 
-    def say(self, title: str, text: str, icon: str) -> None:
+    def wait(self) -> None:
         self._sheet, self._candidates, self.list.ticked, self.searching = None, [], [], False
         self.list.show_candidates([], "")
-        self._say(title, text, icon)
+        self._say(self.tr("Preparing suggestions…"), "", "clock")
         self.verdict.clear()
         self.remark.hide()
         self._changed()
@@ -210,6 +211,9 @@ class SuggestionsPanel(Panel):
         self.list.show_candidates(self._candidates, highlighted)
         if self._candidates:
             self._show_list()
+        elif self._sheet and not self._sheet.advised:
+            advice = self.tr("Classmark is reading the cases. If you know the class, press / and type it.")
+            self._say(self.tr("Preparing suggestions…"), advice, "clock")
         elif self._sheet:
             guess = (self.tr("Show weak guesses (G)"), self.show_guesses) if self.hides_guesses else None
             advice = self.tr("No case or caption resembles this item. Press / to find its class yourself.")

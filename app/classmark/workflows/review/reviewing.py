@@ -12,7 +12,7 @@ from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Scheme
 from classmark.domain.suggestions import Doubt
 from classmark.workflows.library.browsing import shelf_of
-from classmark.workflows.review.suggesting import Grounds, Review, grounds, review
+from classmark.workflows.review.suggesting import Grounds, Review, advised, grounds, unadvised
 from classmark.workflows.workspace import Workspace
 
 # Classes shown on either side of one, under the same heading.
@@ -57,6 +57,8 @@ class Sheet:
     support: Support | None
     # Whether the scheme's classes begin call numbers.
     shelved: bool
+    # False while the engine is still being fitted.
+    advised: bool = True
 
 
 def candidate(scheme: Scheme, class_id: str, confidence: float | None = None) -> Candidate:
@@ -68,11 +70,17 @@ def candidate(scheme: Scheme, class_id: str, confidence: float | None = None) ->
     )
 
 
+def bare_sheet(workspace: Workspace, scheme: str, item: int) -> Sheet:
+    """Without suggestions, so that a curator who knows the class need not wait for the engine."""
+    shelved = bool(workspace.scheme(scheme).notation)
+    return Sheet(unadvised(workspace, scheme, item), (), (), (), None, None, shelved, advised=False)
+
+
 def sheet(
     workspace: Workspace, scheme: str, item: int, doubted: bool = False, progress: Progress = silent
 ) -> Sheet:
     """A case starts from its own classes, unless it is `doubted`; any other item from the best suggestion."""
-    found = review(workspace, scheme, item, progress=progress)
+    found = advised(workspace, scheme, unadvised(workspace, scheme, item), progress)
     target, advice, standing = workspace.scheme(scheme), found.advice, found.standing
     confidences: dict[str, float | None] = {s.class_id: s.confidence for s in advice.suggestions}
     for class_id in (*standing.classes, *standing.proposed):

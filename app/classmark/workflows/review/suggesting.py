@@ -1,7 +1,7 @@
 """Suggestions: for the item under review, and for the whole queue."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from classmark.casebase import items, queue, standings
@@ -15,6 +15,8 @@ from classmark.workflows.workspace import Workspace
 
 COLUMNS = ("id", "rank", "class", "label", "confidence", "selected", "precedents")
 _CHUNK = 20_000
+# One for each of the keys 1 to 9.
+_SHOWN = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,14 +75,25 @@ def advise(
         yield from zip(loaded, fitted.suggest(loaded, top, rejected, whole), strict=True)
 
 
-def review(
-    workspace: Workspace, scheme: str | None, item: int, top: int = 9, progress: Progress = silent
-) -> Review:
+def unadvised(workspace: Workspace, scheme: str | None, item: int) -> Review:
+    """Without suggestions, so that it needs no engine."""
+    base, name = workspace.base, workspace.scheme(scheme).name
+    with workspace.reading():
+        if (found := items.load(base, [item]).get(item)) is None:
+            raise ClassmarkError("That item is no longer in the case-base: its import was undone.")
+        standing = standings.load(base, name, [item]).get(item, Standing(item))
+        return Review(found, standing, Advice(()), tuple(standings.decisions(base, name, [item])))
+
+
+def advised(workspace: Workspace, scheme: str | None, bare: Review, progress: Progress = silent) -> Review:
     name = workspace.scheme(scheme).name
-    for found, advice in advise(workspace, name, [item], top, progress=progress):
-        standing = standings.load(workspace.base, name, [item]).get(item, Standing(item))
-        return Review(found, standing, advice, tuple(standings.decisions(workspace.base, name, [item])))
-    raise ClassmarkError("That item is no longer in the case-base: its import was undone.")
+    rejected = standings.rejected(workspace.base, name, [bare.item.id])
+    (advice,) = workspace.engine(name, progress=progress).suggest([bare.item], _SHOWN, rejected)
+    return replace(bare, advice=advice)
+
+
+def review(workspace: Workspace, scheme: str | None, item: int) -> Review:
+    return advised(workspace, scheme, unadvised(workspace, scheme, item))
 
 
 def grounds(workspace: Workspace, scheme: str | None, item: Item, class_id: str) -> Grounds:
