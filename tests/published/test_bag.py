@@ -80,8 +80,8 @@ def test_the_learning_curve_rises_for_both_methods(with_wikipedia):
     tables = learning_curve(cases(120, several=True))
     assert [table.name for table in tables] == ["learning_curve_bow", "learning_curve_boc"]
     for table in tables:
-        first, last = (dict(zip(table.columns, table.rows[at], strict=True)) for at in (0, -1))
-        assert [row[0] for row in table.rows] == [5, 10, 20, 50, 90]
+        first, last = table.figures.iloc[0], table.figures.iloc[-1]
+        assert list(table.figures.index) == [5, 10, 20, 50, 90]
         assert first["macro F1"] < last["macro F1"] > 0.95
         assert first["Hamming loss"] > last["Hamming loss"]
 
@@ -91,4 +91,4 @@ def test_the_curve_is_measured_on_documents_that_it_did_not_learn_from():
     noise = [Case(Document(text=f"w{n} v{n}", id=n), (chance.choice("abcd"),)) for n in range(1, 400)]
     (table,) = learning_curve(noise)
     assert "wikipedia" in table.note
-    assert table.rows[-1][table.columns.index("accuracy")] < 0.4
+    assert table.figures.accuracy.iloc[-1] < 0.4

@@ -4,10 +4,10 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 
-from classmark.cli.common import StderrProgress, counted
+from classmark.cli.common import StderrProgress
 from classmark.domain.errors import ClassmarkError
 from classmark.workflows.library.browsing import branch_named
-from classmark.workflows.review.bulk import Offer, plan_bulk
+from classmark.workflows.review.bulk import Plan, plan_bulk
 from classmark.workflows.review.queueing import QueueFilter, listing
 from classmark.workflows.review.suggesting import batches
 from classmark.workflows.workspace import Workspace
@@ -29,7 +29,7 @@ def filter_options(parser: ArgumentParser) -> None:
     group.add_argument("--under", metavar="CLASS", default="", help="suggested for this class or schedule")
 
 
-def offer_for(workspace: Workspace, args: Namespace) -> Offer:
+def plan_for(workspace: Workspace, args: Namespace) -> Plan:
     progress, scheme = StderrProgress(), workspace.scheme(args.scheme)
     named = [batch for batch, files, _ in batches(workspace) if f", {args.batch}," in f", {files},"]
     if args.batch and not named:
@@ -37,13 +37,4 @@ def offer_for(workspace: Workspace, args: Namespace) -> Offer:
     wanted = QueueFilter(args.search or "", branch=branch_named(scheme, args.under))
     filters = [replace(wanted, batch=batch) for batch in named] if args.batch else [wanted]
     ids = [item for one in filters for item in listing(workspace, scheme.name, one, progress=progress).ids]
-    return plan_bulk(workspace, scheme.name, ids, progress).offer(args.precision)
-
-
-def described(offer: Offer) -> str:
-    low, high = offer.error_range
-    return (
-        f"At a confidence of {offer.proposals[-1].confidence:.4f} or more, expect"
-        f" {counted(round(offer.expected_errors), 'error')} (between {low:,} and {high:,}),"
-        f" judged by {counted(offer.held_out, 'held-out case')}."
-    )
+    return plan_bulk(workspace, scheme.name, ids, progress)

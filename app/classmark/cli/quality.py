@@ -1,12 +1,13 @@
 """`classmark quality`."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+
+import pandas as pd
 
 from classmark.cli.common import StderrProgress, base_argument, curator_option, scheme_option
 from classmark.cli.tables import json_option, print_tables
-from classmark.domain.tables import Table
 from classmark.evaluation.quality import quality_tables, summary_table
+from classmark.evaluation.tables import Table
 from classmark.workflows.quality import compare_methods, measure_quality, sitting
 from classmark.workflows.workspace import opened
 
@@ -23,15 +24,20 @@ def run(args: Namespace) -> None:
     with opened(args.base, curator=args.curator) as workspace:
         progress = StderrProgress()
         quality = measure_quality(workspace, args.scheme, progress=progress)
-        others, reasons = compare_methods(workspace, args.scheme, progress) if args.compare else ([], {})
-        methods = summary_table([quality.summary, *others])
-        note = "\n".join([methods.note, *(f"{method}: {reason}" for method, reason in reasons.items())])
-        now = sitting(workspace, args.scheme)
-        pace = Table(
-            "sitting",
-            "This sitting",
-            ("curator", "decisions", "an hour", "accepted as suggested (%)"),
-            ((workspace.curator, len(now.times), now.per_hour and round(now.per_hour), now.acceptance_rate),),
+        methods, reasons = (
+            compare_methods(workspace, args.scheme, progress) if args.compare else (quality.summary, {})
         )
-        tables = [replace(methods, note=note), *quality_tables(quality), pace]
+        now = sitting(workspace, args.scheme)
+        pace = {
+            "decisions": len(now.times),
+            "an hour": now.per_hour and round(now.per_hour),
+            "accepted as suggested (%)": now.acceptance_rate,
+        }
+        tables = [
+            summary_table(methods, *(f"{method}: {reason}" for method, reason in reasons.items())),
+            *quality_tables(quality),
+            Table(
+                "sitting", "This sitting", pd.DataFrame(pace, pd.Index([workspace.curator], name="curator"))
+            ),
+        ]
         print_tables(tables, args.json, scheme=workspace.scheme(args.scheme).name)

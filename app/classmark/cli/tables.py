@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from classmark.domain.tables import Table
+from classmark.evaluation.tables import Table
 
 
 def json_option(parser: ArgumentParser) -> None:

@@ -1,1 +1,1 @@
-"""The papers' tables, baselines and the audit."""
+"""How good suggestions are, judged on held-out cases: quality figures, bulk thresholds and the audit."""

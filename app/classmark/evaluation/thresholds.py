@@ -1,15 +1,24 @@
-"""Which confidence gives a wanted precision, judged by held-out cases."""
+"""Which suggestions reach a wanted precision, judged by held-out cases."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
 from math import ceil, prod
 
+import numpy as np
+import pandas as pd
+from scipy.optimize import isotonic_regression
+
 from classmark.domain.suggestions import Advice, Doubt
-from classmark.engine.measures import Outcome, precision_coverage, widest_cut
-from classmark.evaluation.held_out import Judged
+from classmark.engine.arrays import Array
+from classmark.evaluation.held_out import Judged, group_key
+from classmark.evaluation.measures import interval, precision_coverage
 
 _FEWEST = 30
+# A measured precision counts for this many standard errors less, so that luck seldom passes for it.
+_CAUTION = 1.0
+# An item is unlike the cases if it lies further from them than all but this share of them do.
+_OUTLYING = 0.05
+# A batch is unlike the cases if it has clearly more items than they have beyond this quantile.
+_FAR, _EXCESS = 0.25, 0.05
 
 
 def assignment(advice: Advice) -> tuple[tuple[str, ...], float]:
@@ -21,43 +30,48 @@ def assignment(advice: Advice) -> tuple[tuple[str, ...], float]:
 
 
 def cases_needed(precision: float) -> int:
-    """Fewer held-out cases cannot show this precision even if all are right (the rule of three)."""
+    """Fewer cases cannot show this precision even if all are right (the rule of three)."""
     return max(_FEWEST, ceil(round(3 / (1 - precision), 6)))
 
 
+def shows(right: int, total: int, precision: float) -> bool:
+    """Whether so many right answers are enough to promise the precision."""
+    return total >= cases_needed(precision) and interval(right, total, _CAUTION)[0] >= precision
+
+
 class Thresholds:
+    """What the held-out cases say of a confidence. A work, or a term, counts once."""
+
     def __init__(self, judged: Sequence[Judged]) -> None:
+        judged = list({group_key(one.case.item): one for one in judged}.values())
+        self.class_count = len({one.case.classes for one in judged})
+        self._closeness = np.array([one.advice.closeness for one in judged] or [0.0])
         assigned = ((*assignment(one.advice), one.case.classes) for one in judged)
-        self.outcomes: list[Outcome] = sorted(
-            (confidence, set(classes) <= set(truth)) for classes, confidence, truth in assigned if classes
-        )
-        self.cuts = precision_coverage(self.outcomes)
-        self._starts, self._accuracies = self._steps()
+        outcomes = pd.DataFrame(
+            [(confidence, set(classes) <= set(truth)) for classes, confidence, truth in assigned if classes],
+            columns=["confidence", "right"],
+        ).astype({"confidence": float, "right": bool})
+        self.cuts = precision_coverage(outcomes)
+        self._steps = outcomes.groupby("confidence").right.agg(["mean", "size"])
+        self._accuracies = isotonic_regression(self._steps["mean"], weights=self._steps["size"]).x
 
-    def _steps(self) -> tuple[list[float], list[float]]:
-        """Accuracy as a rising step function of confidence, by pooling the neighbours that fall."""
-        steps: list[tuple[float, int, int]] = []
-        for start, right in self.outcomes:
-            hits, count = int(right), 1
-            while steps and (steps[-1][0] == start or steps[-1][1] * count >= hits * steps[-1][2]):
-                start, more_hits, more = steps.pop()
-                hits, count = hits + more_hits, count + more
-            steps.append((start, hits, count))
-        return [step[0] for step in steps], [hits / count for _, hits, count in steps]
+    def chances(self, confidences: Array) -> Array:
+        """How often held-out cases of about these confidences were right."""
+        steps = self._steps.index.searchsorted(confidences, "right") - 1
+        return np.asarray(self._accuracies[steps.clip(min=0)])
 
-    def chance(self, confidence: float) -> float:
-        """How often held-out cases of about this confidence were right."""
-        return self._accuracies[max(bisect_right(self._starts, confidence) - 1, 0)]
-
-    def support(self, threshold: float) -> int:
-        return sum(confidence >= threshold for confidence, _ in self.outcomes)
+    def support(self, threshold: float = 0.0) -> int:
+        """The number of held-out cases from this confidence up."""
+        return int(self._steps["size"].loc[threshold:].sum())
 
     def threshold(self, precision: float) -> float | None:
-        """The lowest that was this precise over enough held-out cases."""
-        cut = widest_cut(self.cuts, precision)
-        return cut.threshold if cut and self.support(cut.threshold) >= cases_needed(precision) else None
+        """The lowest confidence from which the held-out cases show this precision."""
+        reached = self.cuts.loc[self.cuts.precision >= precision, ["right", "cases"]].iloc[::-1]
+        return next(
+            (low for low, right, cases in reached.itertuples() if shows(right, cases, precision)), None
+        )
 
-    def covered(self, confidences: Sequence[float], precision: float) -> int:
+    def covered(self, confidences: Array, precision: float) -> int:
         """How many of a batch's confidences, highest first, can be accepted.
 
         A batch whose items crowd just above the threshold would fall short of the precision, so it gets less.
@@ -65,5 +79,21 @@ class Thresholds:
         threshold = self.threshold(precision)
         if threshold is None:
             return 0
-        expected = accumulate(self.chance(c) for c in confidences if c >= threshold)
-        return max((n for n, right in enumerate(expected, 1) if right >= precision * n - 1e-9), default=0)
+        expected = self.chances(confidences[confidences >= threshold]).cumsum()
+        counts = np.arange(1, len(expected) + 1)
+        return int(counts[expected >= precision * counts - 1e-9].max(initial=0))
+
+    @property
+    def least_closeness(self) -> float:
+        """The held-out cases say nothing of an item that lies further from the cases than this."""
+        return float(np.quantile(self._closeness, _OUTLYING, method="lower"))
+
+    def speak_for(self, closeness: Array) -> bool:
+        """Whether a batch lies as near to the cases as they lie to each other.
+
+        Where it does not, it holds subjects that the cases lack, and so do some of its nearer items.
+        """
+        far = np.quantile(self._closeness, _FAR, method="lower")
+        at_least, _ = interval(int((closeness < far).sum()), len(closeness), _CAUTION)
+        _, usual = interval(int((self._closeness < far).sum()), len(self._closeness), _CAUTION)
+        return at_least <= usual + _EXCESS

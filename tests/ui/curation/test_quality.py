@@ -7,7 +7,6 @@ from PySide6.QtGui import QImage, QPainter
 
 from classmark.ui import theme
 from classmark.ui.curation.charts import Line, Plot, paint_plot
-from classmark.workflows.quality import measure_quality
 
 
 def show(user):
@@ -19,8 +18,9 @@ def show(user):
 def test_the_page_gives_the_measured_figures_and_the_sitting(at_sample):
     at_sample.press("Return", "2", "Return")
     page = show(at_sample)
-    summary = at_sample.ask(lambda workspace: measure_quality(workspace, "nlm")).summary
-    assert page.accuracy.tiles[0][0].text() == f"{summary.first:.1%}"
+    summary = page.figures.quality.summary
+    assert summary.tested.item() == 237
+    assert page.accuracy.tiles[0][0].text() == f"{summary['rank 1'].item():.1%}"
     decisions, _, accepted = (value.text() for value, _ in page.sitting.tiles)
     assert (decisions, accepted) == ("2", "50%")
 
@@ -29,15 +29,19 @@ def test_a_confusion_leads_to_its_cases(at_sample):
     page = show(at_sample)
     page.confusion_table.setFocus()
     page.confusion_table.select(1)
-    confusion = page.figures.quality.confusions[1]
+    confusion = page.figures.quality.confusions.iloc[1]
     at_sample.press("Return")
-    assert at_sample.review.sheet.review.item.id in confusion.items
+    assert at_sample.review.sheet.review.item.id in confusion.ids
 
 
 def test_the_published_methods_join_the_table_on_request(at_sample):
     page = show(at_sample)
     at_sample.click(page.compare_button)
-    assert [cells[0] for cells in page.methods.rows] == ["best", "paper-knn", "bow"]
+    assert [cells[0] for cells in page.methods.rows] == [
+        "Classmark",
+        "By other notations alone (2017)",
+        "By words alone (2015)",
+    ]
 
 
 def test_measuring_that_was_left_starts_again(at_sample):
@@ -45,7 +49,7 @@ def test_measuring_that_was_left_starts_again(at_sample):
     at_sample.desk.go("review")
     at_sample.settle()
     assert at_sample.window.area.page("quality").figures is None
-    assert show(at_sample).figures.quality.summary.tested == 235
+    assert show(at_sample).figures.quality.summary.tested.item() == 235
 
 
 def test_an_empty_case_base_says_what_measuring_needs(user, tmp_path):
@@ -64,7 +68,7 @@ def test_the_report_is_a_pdf_with_the_pages_figures(at_sample, tmp_path, monkeyp
         pytest.skip("pdftotext is not installed, so the report's text was not read")
     text = subprocess.run(["pdftotext", path, "-"], capture_output=True, check=True, encoding="utf-8").stdout
     assert page.accuracy.tiles[0][0].text() in text
-    assert page.figures.quality.confusions[0].actual in " ".join(text.split())
+    assert page.figures.quality.confusions["class"][0] in " ".join(text.split())
 
 
 @pytest.mark.parametrize("lowest", [0.0, 0.19, 0.6, 0.79, 0.999])

@@ -34,12 +34,13 @@ def test_too_few_cases_are_said_to_be_so_and_unreviewed_ones_do_not_count(stocke
 
 def test_a_spot_check_counts_what_was_decided_and_is_not_overwritten(stocked):
     offer = bulk.plan_bulk(stocked.workspace, None).offer(0.9)
-    sample = bulk.draw_sample(offer, 5, seed=1)
+    sample = bulk.draw_sample(offer.pool, 5)
     names = stocked.names([proposal.item for proposal in sample])
     stocked.decide(names[0], *sample[0].classes)
     stocked.decide(names[1], "QZ 4")
     stocked.decide(names[2], *sample[2].classes, action=Action.REJECT)
-    assert bulk.spot_check(stocked.workspace, None, sample) == bulk.SpotCheck(checked=3, right=1)
+    check = bulk.spot_check(stocked.workspace, offer, sample)
+    assert (check.checked, check.right) == (3, 1)
     assert bulk.accept_offer(stocked.workspace, offer) == 9
     assert stocked.standing(names[1]).classes == ("QZ 4",)
 

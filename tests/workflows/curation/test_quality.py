@@ -12,27 +12,24 @@ def test_a_slip_within_a_schedule_is_a_confusion_but_right_at_level_one(library,
     rows[0]["class"] = "WG 340"
     library.load(rows)
     quality = measure_quality(library.workspace, None)
-    assert quality.summary.first == quality.recall["full class"][0] == 79 / 80
-    assert quality.recall["level 1"][0] == 1
-    (confusion,) = quality.confusions
-    assert (confusion.actual, confusion.suggested, library.names(confusion.items)) == (
-        "WG 340",
-        "WG 370",
-        ["b0"],
-    )
-    assert quality.curve[-1].coverage == 1
-    assert sum(part.count for part in quality.reliability) == 80
+    assert quality.summary["rank 1"].item() == quality.recall["full class"][1] == 79 / 80
+    assert quality.recall["level 1"][1] == 1
+    assert quality.confusions.to_numpy().tolist() == [["WG 340", "WG 370", 1, [library.id("b0")]]]
+    assert quality.curve.coverage.iloc[-1] == 1
+    assert quality.reliability.cases.sum() == 80
 
 
 def test_a_class_that_nothing_else_has_is_never_counted_as_found(library):
     library.load([{"title": f"topic{n}", "class": f"class {n}"} for n in range(10)], scheme="own")
-    assert measure_quality(library.workspace, None).summary.first == 0
+    assert measure_quality(library.workspace, None).summary["rank 1"].item() == 0
 
 
-def test_methods_stand_side_by_side_or_say_why_not(library, books):
-    library.load(books("b", 40))
+def test_methods_stand_side_by_side_on_the_same_cases_or_say_why_not(library, books, monkeypatch):
+    monkeypatch.setattr("classmark.workflows.quality._COMPARED", 20)
+    library.load(books("b", 80))
     summaries, reasons = compare_methods(library.workspace, None)
-    assert {s.method: (s.tested, s.first) for s in summaries} == {"paper-knn": (40, 1), "bow": (40, 1)}
+    assert summaries["rank 1"].to_dict() == {"best": 1, "paper-knn": 1, "bow": 1}
+    assert summaries.tested.nunique() == 1 and summaries.tested["best"] < 40
     assert "ikipedia" in reasons["boc"]
 
 

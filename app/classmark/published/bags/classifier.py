@@ -1,6 +1,5 @@
 """`bow` and `boc` as engines. The paper gives only the classes; confidence and precedents are ours."""
 
-import zlib
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
@@ -9,13 +8,14 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from classmark.documents.works import work_key
 from classmark.domain.cases import Case, Origin
-from classmark.domain.items import Document, Item
+from classmark.domain.items import Item
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Scheme
 from classmark.domain.suggestions import Advice, Doubt, Evidence, Precedent, Suggestion
 from classmark.engine.arrays import Array
+from classmark.engine.folds import fold_numbers, group_hashes
+from classmark.evaluation.held_out import group_key
 from classmark.published.bags.features import BAGS, Bag
 from classmark.published.bags.svm import Svm, takes_several, widened
 
@@ -60,12 +60,8 @@ class _Model:
         return np.asarray(own[np.argsort(-cosines[own], kind="stable")[:_PRECEDENTS]])
 
     def calibration(self, progress: Progress) -> Array:
-        """A logistic fit to a fifth of the works, judged by an SVM trained on the rest."""
-        works = [work_key(case.item) if isinstance(case.item, Document) else "" for case in self.cases]
-        lots = [
-            zlib.crc32((work or str(item)).encode()) for work, item in zip(works, self.items, strict=True)
-        ]
-        held_out = np.array(lots) % 5 == 0
+        """A logistic fit to one fold, judged by an SVM trained on the others."""
+        held_out = fold_numbers(group_hashes(group_key(case.item) for case in self.cases)) == 0
         if min(held_out.sum(), (~held_out).sum()) < _LEAST_OUTCOMES:
             return _PRIOR
         svm = Svm(self.rows[~held_out], [self.labels[row] for row in np.flatnonzero(~held_out)], progress)

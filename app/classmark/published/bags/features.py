@@ -66,7 +66,9 @@ class BagOfConcepts:
     def __init__(self) -> None:
         wikipedia = open_wikipedia()
         if wikipedia is None:
-            raise ClassmarkError("The method boc needs the knowledge `wikipedia`, which is not installed.")
+            raise ClassmarkError(
+                "Classifying by concepts (boc) needs the knowledge “wikipedia”, which is not installed."
+            )
         self._wikipedia = wikipedia
 
     def rows(self, items: Sequence[Item]) -> csr_matrix:

@@ -2,15 +2,16 @@
 
 import random
 from collections.abc import Sequence
-from statistics import fmean
 
-from classmark.documents.works import work_key
-from classmark.domain.cases import Case, Origin
+import numpy as np
+import pandas as pd
+
+from classmark.domain.cases import Case
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.items import Document
 from classmark.domain.progress import Progress, silent
-from classmark.domain.tables import Cell, Table
-from classmark.engine.measures import Classes, example_accuracy, hamming_loss, micro_macro, share
+from classmark.evaluation.held_out import group_key
+from classmark.evaluation.measures import Classes, micro_macro
+from classmark.evaluation.tables import Table
 from classmark.knowledge import store
 from classmark.published.bags.features import BAGS
 from classmark.published.bags.svm import Svm, takes_several
@@ -19,8 +20,6 @@ SIZES = (5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 TEST_SIZE = 1000
 DRAWS = 3
 _LEAST_CASES = 20
-_ONE = ("accuracy", "macro precision", "macro recall", "macro F1")
-_SEVERAL = ("Hamming loss", "accuracy", "precision", "recall", "micro F1", "macro F1")
 
 
 def learning_curve(
@@ -29,7 +28,7 @@ def learning_curve(
     """A table for each method; by default for both, or for `bow` alone without Wikipedia."""
     missing = not methods and not store.installed("wikipedia")
     methods = methods or (("bow",) if missing else tuple(BAGS))
-    test, pool = _split([case for case in cases if case.origin is not Origin.UNREVIEWED])
+    test, pool = _split(list(cases))
     sizes = [size for size in SIZES if size < len(pool)] + ([len(pool)] if len(pool) <= SIZES[-1] else [])
     # Each draw's smaller training sets lie inside its larger ones, and all methods get the same.
     draws = [random.Random(seed).sample(range(len(pool)), sizes[-1]) for seed in range(DRAWS)]
@@ -46,48 +45,49 @@ def learning_curve(
         progress(f"Reading the documents for {method}", 0, 0)
         bag = BAGS[method]()
         rows, test_rows = bag.rows([pool[row].item for row in drawn]), bag.rows([case.item for case in test])
-        lines: list[tuple[Cell, ...]] = []
+        results = []
         for step, size in enumerate(sizes):
 
             def training(*_: object, stage: str = f"Learning curve of {method}", step: int = step) -> None:
                 progress(stage, sum(sizes[:step]), sum(sizes))
 
-            results = []
             for draw in draws:
                 labels = [pool[row].classes for row in draw[:size]]
                 svm = Svm(rows[[place[row] for row in draw[:size]]], labels, training)
-                results.append(_measures(truth, svm.choose(test_rows, several), several, class_count))
-            lines.append((size, *map(fmean, zip(*results, strict=True))))
-        columns = ("cases", *(_SEVERAL if several else _ONE))
-        tables.append(
-            Table(f"learning_curve_{method}", f"Learning curve of {method}", columns, tuple(lines), note)
-        )
+                chosen = svm.choose(test_rows, several)
+                results.append({"cases": size, **scores(truth, chosen, class_count if several else None)})
+        curve = pd.DataFrame(results).groupby("cases").mean()
+        tables.append(Table(f"learning_curve_{method}", f"Learning curve of {method}", curve, note))
     return tables
 
 
 def _split(cases: list[Case]) -> tuple[list[Case], list[Case]]:
     """The test documents, and the cases to train on, which hold no edition of any of them."""
     random.Random(0).shuffle(cases)
-    works = [work_key(case.item) if isinstance(case.item, Document) else "" for case in cases]
+    works = [group_key(case.item) for case in cases]
     size = min(TEST_SIZE, len(cases) // 4)
-    tested = set(works[:size]) - {""}
+    tested = set(works[:size])
     pool = [case for case, work in zip(cases[size:], works[size:], strict=True) if work not in tested]
     if len(cases) < _LEAST_CASES or not pool:
         raise ClassmarkError(f"A learning curve needs at least {_LEAST_CASES} cases with different titles.")
     return cases[:size], pool
 
 
-def _measures(truth: Classes, chosen: Classes, several: bool, class_count: int) -> tuple[float, ...]:
+def scores(truth: Classes, chosen: Classes, class_count: int | None) -> dict[str, float]:
+    """The paper's measures: for one class a document or, given how many classes there are, for several."""
     micro, macro = micro_macro(truth, chosen)
-    if not several:
-        return micro.precision, macro.precision, macro.recall, macro.f
-    # The paper takes precision and recall for each document, and then their means.
-    pairs = [(set(right), set(given)) for right, given in zip(truth, chosen, strict=True)]
-    return (
-        hamming_loss(truth, chosen, class_count),
-        example_accuracy(truth, chosen),
-        fmean(share(len(right & given), len(given)) for right, given in pairs),
-        fmean(share(len(right & given), len(right)) for right, given in pairs),
-        micro.f,
-        macro.f,
-    )
+    if class_count is None:
+        names = ("accuracy", "macro precision", "macro recall", "macro F1")
+        return dict(zip(names, (micro.precision, *macro), strict=True))
+    # The paper takes accuracy, precision and recall for each document, and then their means.
+    right, given, both = np.array(
+        [(len(one), len(other), len({*one} & {*other})) for one, other in zip(truth, chosen, strict=True)]
+    ).T
+    return {
+        "Hamming loss": (right + given - 2 * both).mean() / class_count,
+        "accuracy": (both / (right + given - both)).mean(),
+        "precision": (both / given.clip(min=1)).mean(),
+        "recall": (both / right).mean(),
+        "micro F1": micro.f,
+        "macro F1": macro.f,
+    }

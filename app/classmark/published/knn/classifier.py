@@ -1,38 +1,58 @@
-"""`paper-knn`: the class of the record with the nearest notations (k = 1), as published."""
+"""`paper-knn` as an engine. The paper gives the order of the classes; confidence and precedents are ours."""
 
 import random
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from classmark.documents.works import work_key
 from classmark.domain.cases import Case, Origin
 from classmark.domain.items import Document, Item
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Scheme
 from classmark.domain.suggestions import Advice, Doubt, Evidence, Precedent, Suggestion
+from classmark.evaluation.held_out import group_key
 from classmark.published.knn.notation_space import Ballot, NotationSpace, Point, point_of, ranking
 
 _PRECEDENTS = 5
 _CALIBRATION_CASES = 1500
 # An unreviewed case is placed behind every other, so it adds classes but outvotes none.
 _UNREVIEWED_DISTANCE = 20
-# Weights of `_signals` before any case is seen: few cases leave the confidence low.
-_PRIOR = np.array([-1.0, 1.0, 0.3, -1.0, 0.7, -0.2, -0.5, 0.0])
+# The distance of a case that is left out.
+_ABSENT = 1000
+_CALIBRATED_RANKS = 5
+
+
+class _Signals(NamedTuple):
+    """What the confidence in a class is fitted to. Its voters are its nearest cases."""
+
+    constant: float
+    # Of all cases at the voters' distance.
+    log_share: float
+    log_voters: float
+    behind_nearest: float
+    shared_notations: float
+    distance: float
+    log_rank: float
+    # The share again, for the nearest voters if they have a notation in common with the item.
+    winning_share: float
+
+
+# The signals' weights before any case is seen: few cases leave the confidence low.
+_PRIOR = np.array(_Signals(-1.0, 1.0, 0.3, -1.0, 0.7, -0.2, -0.5, 0.0))
 
 
 @dataclass(frozen=True, slots=True)
 class _Candidate:
     class_id: str
-    signals: tuple[float, ...]
+    signals: _Signals
     precedents: tuple[int, ...]
-    shares_notation: bool
     votes: tuple[int, int]
 
 
@@ -58,7 +78,7 @@ class _Index:
         if absent.all():
             return []
         distances = self.space.distances(point) + self.behind
-        distances[absent] = 1000
+        distances[absent] = _ABSENT
         weights = self.ballot.weights(distances)
         weights[absent] = 0
         nearest, crowds = int(distances.min()), np.bincount(distances)
@@ -70,22 +90,18 @@ class _Index:
             voters = members[own == distance]
             shared = len(point & self.points[voters[0]])
             part = len(voters) / int(crowds[distance])
-            signals = (
+            signals = _Signals(
                 *(1.0, log(part), log(len(voters)), min(distance - nearest, 3), min(shared, 3)),
                 *(min(distance, 6), log(rank + 1), part * (shared > 0) * (distance == nearest)),
             )
             precedents = tuple(self.items[voters[:_PRECEDENTS]].tolist())
             votes = (distance, len(voters))
-            found.append(_Candidate(self.classes[label], signals, precedents, shared > 0, votes))
+            found.append(_Candidate(self.classes[label], signals, precedents, votes))
         return found
 
 
 def _point(item: Item) -> Point:
     return point_of(item) if isinstance(item, Document) else frozenset()
-
-
-def _work(item: Item) -> str | int:
-    return (work_key(item) if isinstance(item, Document) else "") or item.id
 
 
 class PaperKnn:
@@ -104,13 +120,14 @@ class PaperKnn:
         """The paper gives no confidence. Ours is a logistic fit to cases judged without their editions."""
         editions = defaultdict(list)
         for case in cases:
-            editions[_work(case.item)].append(case.item.id)
+            editions[group_key(case.item)].append(case.item.id)
         trusted = [case for case in cases if case.origin is not Origin.UNREVIEWED]
         sample = random.Random(0).sample(trusted, min(len(trusted), _CALIBRATION_CASES))
         signals, right = [], []
         for done, case in enumerate(sample):
             progress("Calibrating", done, len(sample))
-            for found in self._index.candidates(_point(case.item), 5, editions[_work(case.item)]):
+            left_out = editions[group_key(case.item)]
+            for found in self._index.candidates(_point(case.item), _CALIBRATED_RANKS, left_out):
                 signals.append(found.signals)
                 right.append(found.class_id in case.classes)
         if not signals:
@@ -154,7 +171,7 @@ class PaperKnn:
                 zip(found[:top], confidences.tolist(), strict=False)
             )
         )
-        if not found[0].shares_notation:
+        if not found[0].signals.shared_notations:
             return Advice(suggestions, Doubt.NOTHING_SIMILAR)
         tied = len(found) > 1 and found[0].votes == found[1].votes
         return Advice(suggestions, Doubt.TOO_CLOSE if tied else None)

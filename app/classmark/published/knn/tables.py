@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from classmark.domain.cases import Case
@@ -13,8 +14,8 @@ from classmark.domain.items import Document
 from classmark.domain.notations import nlm
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Scheme
-from classmark.domain.tables import Table
 from classmark.engine.arrays import Array
+from classmark.evaluation.tables import Table
 from classmark.published.knn.notation_space import ATTRIBUTES, Ballot, NotationSpace, point_of
 
 RANKS = (1, 2, 3, 4, 5, 8, 10)
@@ -27,6 +28,8 @@ _OTHER_TARGETS = ("full class", "level 3", "level 2", "level 1")
 _BASELINES = {
     **{system.upper(): (system,) for system in ("ddc", "nlm", "rvk", "lcc", "bk")},
     "all except NLM": ("ddc", "lcc", "rvk", "bk"),
+    # With no attribute every record is equally near, so the largest class wins.
+    "largest class": (),
 }
 
 # A record with its class; the paper has one class a record, so the first stands for several.
@@ -98,30 +101,14 @@ def paper_tables(
     labels = np.array([np.unique(column, return_inverse=True)[1] for column in targets.T])
     names = _NLM_TARGETS if scheme.notation == "nlm" else _OTHER_TARGETS
 
-    def recall(ranks: NDArray[np.float64], n: int) -> list[float]:
-        return list(map(float, (ranks <= n).mean(axis=0)))
+    def ranks(attributes: Collection[str]) -> pd.DataFrame:
+        return pd.DataFrame(_ranks(records, labels, attributes, progress), columns=names)
 
-    ranks = _ranks(records, labels, ATTRIBUTES, progress)
-    # With no attribute every record is equally near, so the largest class wins.
-    baselines = {**_BASELINES, "largest class": ()}
-    note = (
-        f"{len(ranks):,} of {len(records):,} cases tested, {labels[0].max() + 1:,} classes, {_FOLDS} folds."
-    )
+    full = ranks(ATTRIBUTES)
+    recall = pd.DataFrame({n: (full <= n).mean() for n in RANKS}).T.rename_axis("n")
+    baselines = pd.DataFrame({name: (ranks(used) == 1).mean() for name, used in _BASELINES.items()}).T
+    note = f"{len(full):,} of {len(records):,} cases tested, {labels[0].max() + 1:,} classes, {_FOLDS} folds."
     return [
-        Table(
-            "recall",
-            "paper-knn: recall at n (%)",
-            ("n", *names),
-            tuple((n, *recall(ranks, n)) for n in RANKS),
-            note,
-        ),
-        Table(
-            "baselines",
-            "paper-knn's baselines: right at rank 1 (%)",
-            ("attributes", *names),
-            tuple(
-                (name, *recall(_ranks(records, labels, used, progress), 1))
-                for name, used in baselines.items()
-            ),
-        ),
+        Table("recall", "paper-knn: recall at n (%)", recall, note),
+        Table("baselines", "paper-knn's baselines: right at rank 1 (%)", baselines.rename_axis("attributes")),
     ]

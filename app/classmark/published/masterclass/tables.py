@@ -2,9 +2,12 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import astuple, replace
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
+from itertools import chain
+
+import pandas as pd
 
 from classmark.domain.cases import Case, Origin
 from classmark.domain.errors import ClassmarkError
@@ -12,20 +15,19 @@ from classmark.domain.items import Item, Occurrence
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Scheme
 from classmark.domain.suggestions import Engine
-from classmark.domain.tables import Table
-from classmark.engine.measures import micro_macro
-from classmark.knowledge.mesh import Mesh
+from classmark.evaluation.held_out import TOP, Fit
+from classmark.evaluation.measures import micro_macro
+from classmark.evaluation.tables import Table
 from classmark.published.masterclass.baselines import baselines
 from classmark.published.masterclass.classifier import MaSTerClass
 from classmark.published.masterclass.settings import Settings
 from classmark.published.masterclass.wider import WiderOntology
 from classmark.terms import tree
-from classmark.terms.best.engine import TermEngine
 from classmark.terms.variants import concept_of
 
 _HELD_OUT = 0.15
 _FEWEST_CONCEPTS = 10
-_COLUMNS = ("method", "micro P", "micro R", "micro F", "macro P", "macro R", "macro F")
+_COLUMNS = ("micro P", "micro R", "micro F", "macro P", "macro R", "macro F")
 
 
 def split_by_concept(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
@@ -63,7 +65,7 @@ def term_tables(
     occurrences: Sequence[Occurrence],
     settings: Settings,
     wider: WiderOntology | None,
-    mesh: Mesh | None,
+    fit_best: Fit,
     progress: Progress = silent,
 ) -> list[Table]:
     """No method is given a held-out case, so those terms have no class in any context either."""
@@ -82,10 +84,7 @@ def term_tables(
             plain = widened if settings.wider else plain
         plain.settings = replace(settings, rules=True)
         yield "masterclass with rules (E3)", _selected(plain, items, progress)
-        yield (
-            "best",
-            _selected(TermEngine.fit(scheme, training, occurrences, mesh, progress), items, progress),
-        )
+        yield "best", _selected(fit_best(training), items, progress)
 
     @cache
     def similarity(one: str, other: str) -> float:
@@ -96,27 +95,17 @@ def term_tables(
         f"{len(test):,} held-out items of {len({concept_of(item) for item in items}):,} concepts;"
         f" d = {settings.d:g}, p = {settings.p:g}."
     )
+
+    def table(name: str, title: str, alike: Callable[[str, str], float] | None) -> Table:
+        rows = {method: [*chain(*micro_macro(truth, chosen, alike))] for method, chosen in answers}
+        return Table(name, title, pd.DataFrame(rows, _COLUMNS).T.rename_axis("method"), note)
+
     return [
-        Table(
-            name,
-            title,
-            _COLUMNS,
-            tuple(
-                (
-                    method,
-                    *(figure for scores in micro_macro(truth, chosen, alike) for figure in astuple(scores)),
-                )
-                for method, chosen in answers
-            ),
-            note,
-        )
-        for name, title, alike in (
-            ("terms", "Classifying new concepts", None),
-            ("terms_graded", "The same, graded by tree similarity", similarity),
-        )
+        table("terms", "Classifying new concepts", None),
+        table("terms_graded", "The same, graded by tree similarity", similarity),
     ]
 
 
 def _selected(engine: Engine, items: Sequence[Item], progress: Progress) -> list[list[str]]:
-    advice = engine.suggest(items, 10, None, progress)
+    advice = engine.suggest(items, TOP, None, progress)
     return [[s.class_id for s in one.suggestions if s.selected] for one in advice]

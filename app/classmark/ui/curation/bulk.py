@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 PRECISION = Setting("bulk/precision-per-mille", 950)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Checking:
     """What the dialog comes back to after a spot-check: the very proposals that were sampled."""
 
@@ -33,19 +33,19 @@ class Checking:
     offer: Offer
     sample: Sequence[Proposal]
     scope: str
+    reported: bool = False
 
 
-# By case-base and scheme. A spot-check that was broken off is reported when the dialog is next opened.
-_UNREPORTED: dict[tuple[Path | None, str], Checking] = {}
+# By case-base and scheme. A spot-check counts until its batch is accepted, or other items are meant.
+_CHECKED: dict[tuple[Path | None, str], Checking] = {}
 
 
 class BulkDialog(JobDialog):
-    def __init__(self, desk: Desk, parent: QWidget | None, checking: Checking | None = None) -> None:
+    def __init__(self, desk: Desk, parent: QWidget | None) -> None:
         super().__init__(desk, parent, self.tr("Accept in bulk"), "")
         self.plan: Plan | None = None
         self.offer: Offer | None = None
-        unreported = _UNREPORTED.pop((desk.path, self.scheme), None)
-        self._checking = checking = checking or unreported
+        self._checking = checking = _CHECKED.get((desk.path, self.scheme))
         self._check: SpotCheck | None = None
         shown = desk.shown if desk.shown and desk.shown.description else None
         self._scope = shown.description if shown else ""
@@ -55,13 +55,16 @@ class BulkDialog(JobDialog):
             self.tr("Your own cases are suggested for as if they were new, to see how often that is right."),
             "clock",
         )
-        ids, scheme = list(shown.ids) if shown else None, self.scheme
+        ids, scheme, scope = list(shown.ids) if shown else None, self.scheme, self._scope
 
         def prepare(workspace: Workspace, progress: Progress) -> tuple[Plan, SpotCheck | None]:
             from classmark.workflows.review.bulk import plan_bulk, spot_check
+            from classmark.workflows.review.suggesting import waiting
 
-            if checking and (check := spot_check(workspace, scheme, checking.sample)).checked:
-                return checking.plan, check
+            if checking and (check := spot_check(workspace, checking.offer, checking.sample)).checked:
+                meant = waiting(workspace, scheme) if ids is None else ids
+                if not checking.reported or (scope == checking.scope and checking.plan.ids.issuperset(meant)):
+                    return checking.plan, check
             return plan_bulk(workspace, scheme, ids, progress), None
 
         self.work(self.tr("Estimating"), prepare, self._take)
@@ -77,7 +80,7 @@ class BulkDialog(JobDialog):
         asking.setBuddy(self.precision)
         self.headline, self.errors = Label(role="heading", wrap=True), Label(wrap=True)
         self.basis, self.verdict = Label(role="small", wrap=True), Label(role="info", wrap=True)
-        self._chart = Chart(self.tr("Precision against coverage, on held-out cases"))
+        self._chart = Chart(self.tr("How much of your own cases would have been safe to accept"))
         self._rows: LazyTable[Sequence[str]] = LazyTable(
             self.desk, (self.tr("Item"), self.tr("Class"), self.tr("Confidence")), lambda cells: cells, (2,)
         )
@@ -92,9 +95,7 @@ class BulkDialog(JobDialog):
         layout.addWidget(Panel(self.tr("To be accepted, the least sure first"), self.covered), 5)
         self.content.setLayout(column(layout, self.verdict))
         self.check_button = self.add_button(self.tr("&Spot-check a sample"), self._spot_check)
-        self.check_button.setToolTip(
-            self.tr("A batch can differ from your catalogue. A random sample tells.")
-        )
+        self.check_button.setToolTip(self.tr("You decide a random sample, which measures this very batch."))
         self.accept_button = self.add_button(self.tr("&Accept"), self._accept, primary=True)
         self.add_close()
         for button in (self.check_button, self.accept_button):
@@ -103,7 +104,7 @@ class BulkDialog(JobDialog):
     def _take(self, prepared: tuple[Plan, SpotCheck | None]) -> None:
         self.plan, self._check = prepared
         if self._checking and self._check:
-            self._scope = self._checking.scope
+            self._scope, self._checking.reported = self._checking.scope, True
         if not self.plan.waiting:
             hint = self.tr("Import items to classify, or widen the queue’s filter.")
             self.placeholder.say(self.tr("No items are waiting"), hint, "done")
@@ -121,41 +122,50 @@ class BulkDialog(JobDialog):
     def _show_offer(self) -> None:
         if self.plan is None:
             return
-        self.offer = offer = self.plan.offer(round(self.precision.value() / 100, 3))
+        self.offer = offer = self.plan.offer(round(self.precision.value() / 100, 3), self._check)
         count = len(offer.proposals)
-        for button in (self.check_button, self.accept_button):
-            button.setEnabled(bool(count))
-        cuts = self.plan.thresholds.cuts
-        reached = [cut for cut in cuts if count and cut.threshold >= offer.proposals[-1].confidence]
-        self._chart.show_plot(coverage_plot(cuts, reached[-1] if reached else None))
-        self._chart.setVisible(bool(cuts))
-        self.headline.setText(self.tr("Covers {0:,} of {1:,} waiting items").format(count, self.plan.waiting))
+        self.check_button.setEnabled(bool(offer.pool))
+        self.accept_button.setEnabled(bool(count))
+        # The curve of the cases would mislead where they do not speak for the batch.
+        curve = bool(self.plan.familiar and self.plan.thresholds.support()) and not offer.spot_checked
+        lowest = offer.proposals[-1].confidence if count else None
+        self._chart.show_plot(coverage_plot(self.plan.thresholds.cuts, lowest))
+        self._chart.setVisible(curve)
+        what = self.tr("terms") if self.plan.waiting < len(self.plan.ids) else self.tr("items")
+        self.headline.setText(
+            self.tr("Covers {0:,} of {1:,} waiting {2}").format(count, self.plan.waiting, what)
+        )
         self._show_verdict(offer)
         if not count:
             self.errors.say("")
-            self.basis.say(self.tr("The curve shows how your own cases fare when held out.") if cuts else "")
+            self.basis.say(
+                self.tr("The curve shows how your own cases fare when treated as new.") if curve else ""
+            )
             self.covered.say(self.tr("Nothing can be accepted at this precision"), offer.problem, "info")
             return
         expected = self.tr("Errors to expect: about {0:,.0f} (between {1:,} and {2:,}, with 95% certainty).")
         self.errors.say(expected.format(offer.expected_errors, *offer.error_range))
-        basis = self.tr("Estimated from {0:,} held-out cases with a confidence of {1} or more (the ring).")
-        self.basis.say(basis.format(offer.held_out, percent(offer.proposals[-1].confidence)))
+        basis = self.tr("Estimated from {0:,} of your own cases with a confidence of {1} or more (the ring).")
+        if offer.spot_checked:
+            basis = self.tr("Estimated from your spot-check of {0:,}.")
+        elif (unlike := len(offer.pool) - count) > 0:
+            basis += self.tr(" Left out as unlike your cases: {0:,}.").format(unlike)
+        self.basis.say(basis.format(offer.basis, percent(offer.proposals[-1].confidence)))
         self._rows.set_keys(range(count - 1, -1, -1), lambda workspace, keys: _cells(workspace, offer, keys))
         self.covered.show_content()
 
     def _show_verdict(self, offer: Offer) -> None:
         check = self._check
-        # A sample speaks only for the items that it was drawn from.
-        if not (check and self._checking and self._checking.offer == offer):
+        if not check:
             self.verdict.say("")
             return
         low, high = check.interval
         text = self.tr(
             "Spot-check: {0} of {1} were right, so this batch’s precision lies between {2:.0%} and {3:.0%}."
         ).format(check.right, check.checked, low, high)
-        if high < offer.precision:
-            judgement, role = self.tr("That is below what you need: choose a higher precision."), "danger"
-        elif low >= offer.precision:
+        if check.refutes(offer.precision):
+            judgement, role = self.tr("That is below what you need."), "danger"
+        elif check.shows(offer.precision):
             judgement, role = self.tr("That meets what you need."), "good"
         else:
             judgement, role = (
@@ -165,14 +175,15 @@ class BulkDialog(JobDialog):
         self.verdict.say(f"{text} {judgement} {self.tr('What you decided in it stays as it is.')}", role)
 
     def _spot_check(self) -> None:
-        from classmark.workflows.review.bulk import draw_sample
+        from classmark.workflows.review.bulk import draw_sample, sample_size
 
         assert self.plan and self.offer
-        checking = Checking(self.plan, self.offer, draw_sample(self.offer), self._scope)
+        sample = draw_sample(self.offer.pool, sample_size(self.offer.precision))
+        checking = Checking(self.plan, self.offer, sample, self._scope)
         remark = self.tr("Bulk acceptance would give this {0}. Accept that if it is right, or correct it.")
         remarks = {proposal.item: remark.format(", ".join(proposal.classes)) for proposal in checking.sample}
         desk, parent = self.desk, self.parentWidget()
-        _UNREPORTED[desk.path, self.scheme] = checking
+        _CHECKED[desk.path, self.scheme] = checking
         self.accept()
         desk.go(
             "review",
@@ -180,7 +191,7 @@ class BulkDialog(JobDialog):
                 self.tr("Spot-check"),
                 items=tuple(remarks),
                 remarks=remarks,
-                finished=lambda: BulkDialog(desk, parent, checking).open(),
+                finished=lambda: BulkDialog(desk, parent).open(),
             ),
         )
 
@@ -188,6 +199,7 @@ class BulkDialog(JobDialog):
         from classmark.workflows.review.bulk import accept_offer
 
         def finish(count: int) -> None:
+            _CHECKED.pop((self.desk.path, self.scheme), None)
             self.desk.notify(self.tr("Accepted in bulk: {0:,}. Undo takes them all back.").format(count))
             self.accept()
 
@@ -208,7 +220,8 @@ def _cells(workspace: Workspace, offer: Offer, positions: Sequence[int]) -> list
     found, scheme = load_items(workspace, [p.item for p in proposals]), workspace.scheme(offer.scheme)
     return [
         (
-            found[p.item].name if p.item in found else "",
+            (found[p.item].name if p.item in found else "")
+            + (f" (×{len(p.items):,})" if p.items[1:] else ""),
             ", ".join(f"{class_id} {scheme.caption(class_id)}" for class_id in p.classes),
             percent(p.confidence),
         )

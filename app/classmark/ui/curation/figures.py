@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QCoreApplication
 
 from classmark.domain.progress import Progress
+from classmark.ui.curation.plots import plain_words
 
 if TYPE_CHECKING:
-    from classmark.evaluation.quality import Quality, Summary
+    import pandas as pd
+
+    from classmark.evaluation.quality import Quality
     from classmark.workflows.quality import Sitting
     from classmark.workflows.workspace import Workspace
 
@@ -29,8 +32,8 @@ class Figures:
     sitting: Sitting
     # Of the confused classes.
     captions: Mapping[str, str]
-    # The published methods, once tested; and why some could not be.
-    others: Sequence[Summary] | None = None
+    # All methods on the same cases, once tested; and why some could not be.
+    compared: pd.DataFrame | None = None
     reasons: Mapping[str, str] = field(default_factory=dict)
 
     @staticmethod
@@ -38,16 +41,17 @@ class Figures:
         return QCoreApplication.translate("Figures", text)
 
     def basis(self) -> str:
-        return self.tr("On {0:,} of your own cases, each held out").format(self.quality.summary.tested)
+        text = self.tr("On {0:,} of your own cases, each treated as new")
+        return text.format(self.quality.summary.tested.item())
 
     def accuracy(self) -> list[Figure]:
-        summary = self.quality.summary
+        summary = self.quality.summary.iloc[0]
         return [
-            Figure(f"{summary.first:.1%}", self.tr("right at once")),
-            Figure(f"{summary.within_five:.1%}", self.tr("within the first five")),
-            Figure(f"{summary.covered_at_90:.0%}", self.tr("covered at 90% precision")),
+            Figure(f"{summary['rank 1']:.1%}", self.tr("right at once")),
+            Figure(f"{summary['within 5']:.1%}", self.tr("within the first five")),
+            Figure(f"{summary['covered at 90%']:.0%}", self.tr("sure enough to be 90% right")),
             Figure(
-                self.tr("{0:.1f} points").format(100 * summary.calibration_error),
+                self.tr("{0:.1f} points").format(100 * summary["calibration error"]),
                 self.tr("confidence is off by"),
             ),
         ]
@@ -66,34 +70,31 @@ class Figures:
 
     def confusion_rows(self) -> list[Sequence[str]]:
         return [
-            (*(f"{c} {self.captions[c]}" for c in (each.actual, each.suggested)), f"{len(each.items):,}")
-            for each in self.quality.confusions
+            (*(f"{c} {self.captions[c]}" for c in classes), f"{cases:,}")
+            for *classes, cases, _ in self.quality.confusions.itertuples(index=False)
         ]
 
     @classmethod
     def method_headers(cls) -> tuple[str, ...]:
-        return (
-            *(cls.tr("Method"), cls.tr("Tested"), cls.tr("At once")),
-            *(cls.tr("Within five"), cls.tr("Micro-F1"), cls.tr("Macro-F1")),
-        )
+        return cls.tr("Method"), cls.tr("Cases"), cls.tr("Right at once"), cls.tr("Within five")
 
     def method_rows(self) -> list[Sequence[str]]:
+        methods = self.quality.summary if self.compared is None else self.compared
+        shown = methods.rename(index=plain_words())[["tested", "rank 1", "within 5"]]
         return [
-            (
-                s.method,
-                f"{s.tested:,}",
-                *(f"{x:.1%}" for x in (s.first, s.within_five, s.micro_f1, s.macro_f1)),
-            )
-            for s in (self.quality.summary, *(self.others or ()))
+            (name, f"{cases:,}", f"{first:.1%}", f"{five:.1%}")
+            for name, cases, first, five in shown.itertuples()
         ]
 
     def method_note(self) -> str:
-        return " ".join([self.tr("“best” makes the suggestions that you see."), *self.reasons.values()])
+        if self.compared is None:
+            return self.tr("Methods from the literature can be tried on the same cases.")
+        return " ".join([self.tr("All were tried on the same cases."), *self.reasons.values()])
 
 
 def measure(workspace: Workspace, scheme: str, progress: Progress) -> Figures:
     from classmark.workflows.quality import measure_quality, sitting
 
     quality, caption = measure_quality(workspace, scheme, progress=progress), workspace.scheme(scheme).caption
-    captions = {c: caption(c) for each in quality.confusions for c in (each.actual, each.suggested)}
+    captions = {c: caption(c) for c in quality.confusions[["class", "suggested"]].to_numpy().flat}
     return Figures(workspace.path.stem, scheme, quality, sitting(workspace, scheme), captions)

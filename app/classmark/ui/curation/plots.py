@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication
@@ -10,17 +9,36 @@ from PySide6.QtCore import QCoreApplication
 from classmark.ui.curation.charts import Line, Plot
 
 if TYPE_CHECKING:
-    from classmark.engine.measures import Cut
+    import pandas as pd
+
     from classmark.evaluation.quality import Quality
 
 _MOST_POINTS = 200
 
 
+def plain_words() -> dict[str, str]:
+    """What the window calls the methods and figures that the command line has short names for."""
+    return {
+        "best": QCoreApplication.translate("charts", "Classmark"),
+        "paper-knn": QCoreApplication.translate("charts", "By other notations alone (2017)"),
+        "bow": QCoreApplication.translate("charts", "By words alone (2015)"),
+        "boc": QCoreApplication.translate("charts", "By Wikipedia concepts (2015)"),
+        "masterclass": QCoreApplication.translate("charts", "By similar sentences (2005)"),
+        "n": QCoreApplication.translate("charts", "among the first"),
+        "full class": QCoreApplication.translate("charts", "exact class"),
+        "level 1": QCoreApplication.translate("charts", "main class"),
+        "level 2": QCoreApplication.translate("charts", "2nd level"),
+        "level 3": QCoreApplication.translate("charts", "3rd level"),
+        "precision": QCoreApplication.translate("charts", "to be right"),
+        "coverage": QCoreApplication.translate("charts", "can be accepted"),
+    }
+
+
 def recall_plot(quality: Quality) -> Plot:
     # Depths with the same figures share a line, since one would hide the other.
     depths: dict[tuple[float, ...], list[str]] = {}
-    for depth, recalls in quality.recall.items():
-        depths.setdefault(recalls, []).append(depth)
+    for depth, recalls in quality.recall.rename(columns=plain_words()).items():
+        depths.setdefault(tuple(recalls), []).append(depth)
     lines = [Line(", ".join(names), list(enumerate(recalls, 1))) for recalls, names in depths.items()]
     return Plot(
         QCoreApplication.translate("charts", "Suggestions looked at"),
@@ -30,18 +48,20 @@ def recall_plot(quality: Quality) -> Plot:
     )
 
 
-def coverage_plot(cuts: Sequence[Cut], chosen: Cut | None = None) -> Plot:
-    shown = [*cuts[: -1 : len(cuts) // _MOST_POINTS + 1], *cuts[-1:]]
+def coverage_plot(cuts: pd.DataFrame, threshold: float | None = None) -> Plot:
+    """With a ring where accepting from the threshold up would end."""
+    points = list(zip(cuts.coverage, cuts.precision, strict=True))
+    reached = 0 if threshold is None else (cuts.index >= threshold).sum()
     return Plot(
         QCoreApplication.translate("charts", "Share accepted, surest first"),
-        QCoreApplication.translate("charts", "Precision"),
-        [Line("", [(cut.coverage, cut.precision) for cut in shown])],
-        chosen=(chosen.coverage, chosen.precision) if chosen else None,
+        QCoreApplication.translate("charts", "Share that is right"),
+        [Line("", [*points[: -1 : len(points) // _MOST_POINTS + 1], *points[-1:]])],
+        chosen=points[reached - 1] if reached else None,
     )
 
 
 def reliability_plot(quality: Quality) -> Plot:
-    points = [(each.confidence, each.accuracy) for each in quality.reliability]
+    points = list(zip(quality.reliability.confidence, quality.reliability.right, strict=True))
     return Plot(
         QCoreApplication.translate("charts", "Confidence shown"),
         QCoreApplication.translate("charts", "Share that was right"),
@@ -52,9 +72,9 @@ def reliability_plot(quality: Quality) -> Plot:
 
 def chart_titles() -> tuple[str, ...]:
     return (
-        QCoreApplication.translate("charts", "Recall, by depth of the hierarchy"),
-        QCoreApplication.translate("charts", "Precision against coverage"),
-        QCoreApplication.translate("charts", "Reliability of the confidence"),
+        QCoreApplication.translate("charts", "How often the right class is offered"),
+        QCoreApplication.translate("charts", "How much is safe to accept in bulk"),
+        QCoreApplication.translate("charts", "How true the confidence is"),
     )
 
 

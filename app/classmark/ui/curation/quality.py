@@ -68,7 +68,7 @@ class QualityPage(Page):
         confused = Panel(self.tr("Most confused classes"), self._confused)
         confused.header.addWidget(Label(self.tr("Enter or a double click shows the cases"), "small"))
         self.methods: RowTable[Sequence[str]] = RowTable(
-            Figures.method_headers(), lambda cells: cells, range(1, 6)
+            Figures.method_headers(), lambda cells: cells, range(1, 4)
         )
         self.compare_button = Button(self.tr("&Test the published methods"), self._compare)
         self._method_note = Label(role="small", wrap=True)
@@ -76,7 +76,7 @@ class QualityPage(Page):
         comparing.addWidget(self._method_note, 1)
         methods = Panel(
             self.tr("Methods side by side"),
-            TableView(self.tr("Methods side by side"), self.methods, (0, 8, 9, 12, 10, 10)),
+            TableView(self.tr("Methods side by side"), self.methods, (0, 8, 14, 12)),
             comparing,
         )
         top = row(spacing=10)
@@ -139,7 +139,7 @@ class QualityPage(Page):
         else:
             self._confused.say(self.tr("Every first suggestion was right"), icon="done")
         self.methods.set_rows(figures.method_rows())
-        self.compare_button.setVisible(figures.others is None)
+        self.compare_button.setVisible(figures.compared is None)
         self._method_note.setText(figures.method_note())
         self.placeholder.show_content()
 
@@ -150,21 +150,20 @@ class QualityPage(Page):
         def compare(workspace: Workspace, progress: Progress) -> Figures:
             from classmark.workflows.quality import compare_methods
 
-            others, reasons = compare_methods(workspace, figures.scheme, progress)
-            return replace(figures, others=others, reasons=reasons)
+            compared, reasons = compare_methods(workspace, figures.scheme, progress)
+            return replace(figures, compared=compared, reasons=reasons)
 
         self._measured = ""
         self._job = self.desk.run(self.tr("Testing the published methods"), compare, self._show, key=self)
 
     def _review_confusion(self, position: int) -> None:
         assert self.figures
-        confusion = self.figures.quality.confusions[position]
-        remark = self.tr("Classed {0}; when held out, it was suggested {1}.").format(
-            confusion.actual, confusion.suggested
+        actual, suggested, _, ids = self.figures.quality.confusions.iloc[position]
+        remark = self.tr("Classed {0}; treated as new, it was suggested {1}.").format(actual, suggested)
+        title = self.tr("{0} taken for {1}").format(actual, suggested)
+        self.desk.go(
+            "review", Worklist(title, items=tuple(ids), remarks=dict.fromkeys(ids, remark), audit=True)
         )
-        title = self.tr("{0} taken for {1}").format(confusion.actual, confusion.suggested)
-        remarks = dict.fromkeys(confusion.items, remark)
-        self.desk.go("review", Worklist(title, items=confusion.items, remarks=remarks, audit=True))
 
     def _save_report(self) -> None:
         from classmark.ui.curation.report import write_report

@@ -9,12 +9,11 @@ from PySide6.QtCore import QBuffer, QCoreApplication, QMarginsF, QRectF
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from classmark import __version__
-from classmark.domain.tables import cell_text
 from classmark.evaluation.quality import quality_tables
 from classmark.formats.writing import replacing
 from classmark.ui.curation.charts import paint_plot
 from classmark.ui.curation.figures import Figure, Figures
-from classmark.ui.curation.plots import chart_titles, quality_plots
+from classmark.ui.curation.plots import chart_titles, plain_words, quality_plots
 from classmark.ui.theme import LIGHT
 
 _RESOLUTION = 96
@@ -93,7 +92,7 @@ def write_report(path: Path, figures: Figures, font: QFont) -> None:
     about = QCoreApplication.translate(
         "report",
         "Scheme {0}, measured on {1} by Classmark {2}. Each case is judged without itself and its editions"
-        " or variants. Unreviewed cases are not tested.",
+        " or variants. Unreviewed cases and references are not tested.",
     ).format(figures.scheme, date.today().isoformat(), __version__)
     memory = QBuffer()
     memory.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -109,12 +108,12 @@ def write_report(path: Path, figures: Figures, font: QFont) -> None:
         half = writer.width() / 2
         tables = quality_tables(figures.quality)
         for name, plot, table in zip(chart_titles(), quality_plots(figures.quality), tables, strict=False):
-            rows = ([cell_text(cell) for cell in cells] for cells in table.rows)
-            beside = report.document(_table(f"{name} (%)", table.columns, rows, 0), half - 20)
+            cells = table.cells().rename(columns=plain_words())
+            beside = report.document(_table(f"{name} (%)", cells.columns, cells.to_numpy(), 0), half - 20)
             area = report.room(max(beside.size().height(), 200) + 26)
             report.draw(beside, area)
             paint_plot(painter, area.adjusted(half + 10, 0, 0, -22), plot, LIGHT, report.font)
-        if figures.quality.confusions:
+        if len(figures.quality.confusions):
             name = QCoreApplication.translate("report", "Most confused classes")
             report.text(_table(name, figures.confusion_headers(), figures.confusion_rows(), 2))
         name = QCoreApplication.translate("report", "Methods side by side")

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import pairwise
-from statistics import median
 
-from classmark.casebase import curation
+import pandas as pd
+
+from classmark.casebase import curation, standings
 from classmark.domain.cases import Action
 from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Kind
-from classmark.evaluation.quality import Quality, Summary, quality_of, summarise
-from classmark.workflows.quality.held_out import judged_truth
+from classmark.evaluation.held_out import cross_validate
+from classmark.evaluation.quality import Quality, quality_of, summaries
+from classmark.workflows.quality.held_out import fitting, judged_truth
 from classmark.workflows.workspace import Workspace
-from classmark.workflows.workspace.memory import let_go
 from classmark.workflows.workspace.methods import METHODS
 
 _FEWEST = 10
@@ -42,11 +42,6 @@ class Sitting:
         seconds = (self.times[-1] - self.times[0]).total_seconds() if self.times else 0
         return 3600 * (len(self.times) - 1) / seconds if seconds else None
 
-    @property
-    def median_seconds(self) -> float | None:
-        gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(self.times)]
-        return median(gaps) if gaps else None
-
 
 def measure_quality(workspace: Workspace, scheme: str | None, progress: Progress = silent) -> Quality:
     judged = judged_truth(workspace, scheme, progress=progress)
@@ -54,29 +49,29 @@ def measure_quality(workspace: Workspace, scheme: str | None, progress: Progress
         raise ClassmarkError(
             f"Measuring needs at least {_FEWEST} imported or reviewed cases; there are {len(judged)} to test."
         )
-    quality = quality_of(workspace.scheme(scheme), "best", judged)
-    let_go(judged)
-    return quality
-
-
-def other_methods(workspace: Workspace, scheme: str | None) -> list[str]:
-    kind = workspace.scheme(scheme).kind or Kind.DOCUMENTS
-    return [name for other, name in METHODS if other is kind and name != "best"]
+    return quality_of(workspace.scheme(scheme), "best", judged)
 
 
 def compare_methods(
     workspace: Workspace, scheme: str | None, progress: Progress = silent
-) -> tuple[list[Summary], dict[str, str]]:
-    """Each published method by cross-validation on a sample; and for those that cannot run, the reason."""
-    summaries, reasons = [], {}
-    for method in other_methods(workspace, scheme):
-        try:
-            summaries.append(summarise(method, judged_truth(workspace, scheme, method, _COMPARED, progress)))
-        except CancelledError:
-            raise
-        except ClassmarkError as error:
-            reasons[method] = str(error)
-    return summaries, reasons
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Every method's summary on one sample of the cases; and for those that cannot run, the reason."""
+    target = workspace.scheme(scheme)
+    judged = {"best": judged_truth(workspace, target.name, _COMPARED, progress)}
+    tested, reasons = {one.case.item.id for one in judged["best"]}, {}
+    with workspace.reading():
+        cases = standings.precedents(workspace.base, target.name)
+    for kind, method in METHODS:
+        if kind is (target.kind or Kind.DOCUMENTS) and method not in judged:
+            try:
+                judged[method] = cross_validate(
+                    fitting(workspace, target, method, progress), cases, tested, progress
+                )
+            except CancelledError:
+                raise
+            except ClassmarkError as error:
+                reasons[method] = str(error)
+    return summaries(judged), reasons
 
 
 def sitting(workspace: Workspace, scheme: str | None, now: datetime | None = None) -> Sitting:

@@ -8,7 +8,7 @@ from classmark.casebase import curation
 from classmark.domain.progress import Progress, silent
 from classmark.evaluation.audit import Finding, audit
 from classmark.formats.csv_file import write_csv
-from classmark.workflows.quality.held_out import judged_by_best
+from classmark.workflows.quality.held_out import judged_cases
 from classmark.workflows.workspace import Workspace
 
 COLUMNS = ("id", "class", "suggested", "doubt", "reason")
@@ -28,7 +28,7 @@ class Audit:
 
 def run_audit(workspace: Workspace, scheme: str | None, progress: Progress = silent) -> Audit:
     target = workspace.scheme(scheme)
-    findings = audit(target, judged_by_best(workspace, target.name, None, progress))
+    findings = audit(target, judged_cases(workspace, target.name, None, progress))
     confirmed = curation.confirmed(workspace.base, target.name)
     cancelled = curation.cancellations(workspace.base, target.name)
     # A confirmation does not cover a number that was cancelled after it.
@@ -44,4 +44,4 @@ def write_audit(workspace: Workspace, findings: Sequence[Finding], output: Path)
         (f.item.public_id, " | ".join(f.classes), " | ".join(f.suggested), f"{f.doubt:.6f}", f.reason)
         for f in findings
     )
-    write_csv(output, COLUMNS, rows, bom=False)
+    write_csv(output, COLUMNS, rows)

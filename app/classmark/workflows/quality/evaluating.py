@@ -2,14 +2,21 @@
 
 from collections.abc import Sequence
 
+from classmark.casebase import standings, termbase
 from classmark.domain.items import Document
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Kind
-from classmark.domain.tables import Table
+from classmark.evaluation.quality import quality_tables, summary_table
+from classmark.evaluation.tables import Table
+from classmark.published.bags.learning_curve import learning_curve
+from classmark.published.knn.tables import paper_tables
 from classmark.published.masterclass.settings import PUBLISHED, Settings
-from classmark.workflows.quality.held_out import ground_truth
+from classmark.published.masterclass.tables import term_tables
+from classmark.workflows.quality import measure_quality
+from classmark.workflows.quality.held_out import fitting, ground_truth
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.methods import method_for
+from classmark.workflows.workspace.term_methods import _wider as wider_ontology
 
 
 def evaluate(
@@ -27,21 +34,21 @@ def evaluate(
         return learning_curves(workspace, target.name, [method], progress)
     tables = []
     if method == "best":
-        from classmark.evaluation.quality import quality_tables, summary_table
-        from classmark.workflows.quality import measure_quality
-
         quality = measure_quality(workspace, target.name, progress)
-        tables = [summary_table([quality.summary]), *quality_tables(quality)]
+        tables = [summary_table(quality.summary), *quality_tables(quality)]
     if target.kind is Kind.TERMS:
-        from classmark.workflows.workspace.term_methods import evaluate_terms
-
-        return tables + evaluate_terms(workspace, target.name, settings, progress)
+        with workspace.reading():
+            cases, occurrences = (
+                standings.cases(workspace.base, target.name),
+                termbase.occurrences(workspace.base),
+            )
+            wider = wider_ontology(workspace, target, required=settings.wider)
+        fit_best = fitting(workspace, target, "best", progress)
+        return tables + term_tables(target, cases, occurrences, settings, wider, fit_best, progress)
     cases = ground_truth(workspace, target.name)
     if method == "paper-knn" or any(
         isinstance(case.item, Document) and case.item.notations for case in cases
     ):
-        from classmark.published.knn.tables import paper_tables
-
         tables += paper_tables(target, cases, paper_preparation, progress)
     return tables
 
@@ -50,8 +57,6 @@ def learning_curves(
     workspace: Workspace, scheme: str | None, methods: Sequence[str] = (), progress: Progress = silent
 ) -> list[Table]:
     """By default for both `bow` and `boc`."""
-    from classmark.published.bags.learning_curve import learning_curve
-
     target = workspace.scheme(scheme)
     method_for(target, "bow")
     return learning_curve(ground_truth(workspace, target.name), methods, progress)

@@ -1,18 +1,24 @@
 """A scheme's cases, each judged without itself and its editions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from classmark.casebase import standings
 from classmark.domain.cases import Case, Origin
+from classmark.domain.items import Item
 from classmark.domain.progress import Progress, silent
+from classmark.domain.scheme import Scheme
 from classmark.domain.suggestions import SelfTesting
-from classmark.evaluation.held_out import TOP, Judged, cross_validate
+from classmark.evaluation.held_out import TOP, Fit, Judged
 from classmark.workflows.workspace import Workspace
-from classmark.workflows.workspace.memory import let_go
 from classmark.workflows.workspace.methods import method_for
 
 # Enough for a standard error of under half a point.
 SAMPLE = 20_000
+
+
+def fitting(workspace: Workspace, scheme: Scheme, method: str, progress: Progress) -> Fit:
+    return lambda cases: method_for(scheme, method)(workspace.base, scheme, cases, progress)
 
 
 def ground_truth(workspace: Workspace, scheme: str | None) -> list[Case]:
@@ -21,10 +27,14 @@ def ground_truth(workspace: Workspace, scheme: str | None) -> list[Case]:
     return [case for case in cases if case.origin is not Origin.UNREVIEWED]
 
 
-def judged_by_best(
-    workspace: Workspace, scheme: str | None, limit: int | None, progress: Progress = silent
+def judged_cases(
+    workspace: Workspace,
+    scheme: str | None,
+    limit: int | None,
+    progress: Progress = silent,
+    like: Sequence[Item] = (),
 ) -> list[Judged]:
-    """Unreviewed cases too. Without a limit, every case."""
+    """The cases as `best` judges them: unreviewed ones too, but no references. Without a limit, all."""
     name = workspace.scheme(scheme).name
     engine = workspace.engine(name, "best", progress)
     assert isinstance(engine, SelfTesting)
@@ -42,17 +52,10 @@ def _as_offered(judged: Judged) -> Judged:
 def judged_truth(
     workspace: Workspace,
     scheme: str | None,
-    method: str = "best",
     limit: int = SAMPLE,
     progress: Progress = silent,
+    like: Sequence[Item] = (),
 ) -> list[Judged]:
-    """A sample of the cases that are ground truth, as the method judges them."""
-    target = workspace.scheme(scheme)
-    if method == "best":
-        judged = judged_by_best(workspace, target.name, limit, progress)
-        offered = [_as_offered(one) for one in judged if one.case.origin is not Origin.UNREVIEWED]
-        let_go(judged)
-        return offered
-    fit = method_for(target, method)
-    cases = ground_truth(workspace, target.name)
-    return cross_validate(lambda part: fit(workspace.base, target, part, progress), cases, limit, progress)
+    """A sample of the cases that are ground truth, without the fields that the items in `like` lack."""
+    judged = judged_cases(workspace, scheme, limit, progress, like)
+    return [_as_offered(one) for one in judged if one.case.origin is not Origin.UNREVIEWED]
