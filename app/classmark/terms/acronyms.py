@@ -9,6 +9,7 @@ _BRACKETED = re.compile(r"(?<=\s)[(\[] ?([^\W_][^\s()\[\];,]{1,11}(?: [^\s()\[\]
 _CLAUSE_END = re.compile(r".*(?:[.;:]\s|[(\[]|,\s)", re.DOTALL)
 _WORD = re.compile(r"\S+")
 _LONGEST_EXPANSION = 160
+_LONGEST_ACRONYM = 12
 
 
 class Definition(NamedTuple):
@@ -34,9 +35,21 @@ def definitions(text: str) -> dict[str, Definition]:
             continue
         end = words[-1].end()
         start = _expansion_start(short, text, words[0].start(), end)
-        if start is not None and end - start > len(short) + 1 and short not in text[start:end].split():
+        if start is not None and _is_expansion(text[start:end], short):
             found.setdefault(key(short), Definition(short, text[start:end], start, end))
     return found
+
+
+def abbreviates(short: str, long: str) -> bool:
+    """Whether one spelling is an acronym of the whole of another."""
+    capitals = len(short) <= _LONGEST_ACRONYM and any(map(str.isupper, short[1:]))
+    return capitals and len(long) > 2 * len(short) and _expansion_start(short, long, 0, len(long)) == 0
+
+
+def _is_expansion(long: str, short: str) -> bool:
+    """The words since an earlier `[Ca2+]i` hold the letters of `Ca2+` too, but are a clause."""
+    repeats = re.search(rf"(?<!\S){re.escape(short)}(?:[\s)\]]|$)", long)
+    return len(long) > len(short) + 1 and not repeats
 
 
 def _expansion_start(short: str, text: str, floor: int, end: int) -> int | None:

@@ -20,6 +20,11 @@ _BRITISH = re.compile(
 _SIGNIFICANT = re.compile(r"[^\W_]+|\+|(?<=[^\W_])-(?=$|\))|(?<=\d)[.,-](?=\d)")
 _PLAIN_HYPHENS = str.maketrans(dict.fromkeys(HYPHENS, "-"))
 _LONGEST_SHORT_FORM = 5
+# Running text that would spell a word if its gap were ignored: `in patients`, `on set`, `a typical`.
+_PHRASE = re.compile(
+    r"(?:[Aa]n?|[Aa][st]|[Bb][ey]|[Ff]or|[IiOo]n|[Oo]ut|[Tt]o)\s(?!vitro|vivo|situ|utero|silico)"
+)
+_RELATION = re.compile("[=<>≤≥±]")
 
 
 def is_short_form(spelling: str) -> bool:
@@ -51,6 +56,18 @@ def key_of_words(words: Sequence[str]) -> str:
 def key(spelling: str) -> str:
     """What the variants of a spelling have in common. A short form keeps its case."""
     return key_of_words(spelling.split())
+
+
+def entry_key(spelling: str) -> str:
+    """The key by which spellings join one entry: `n = 13` is not `N-13`, nor `in patients` `inpatients`."""
+    return key(spelling) + "".join(_RELATION.findall(spelling)) + " " * bool(_PHRASE.match(spelling))
+
+
+def base_form(spelling: str) -> str:
+    """A spelling without its plural and its case, unless it is a short form."""
+    *words, last = spelling.split() or [""]
+    last = singular(last)
+    return last if not words and is_short_form(last) else " ".join([*words, last]).casefold()
 
 
 def term_of(item: Item) -> int:
