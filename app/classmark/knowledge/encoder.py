@@ -70,6 +70,11 @@ class Encoder:
         self.width: int = self._installed.shape[1]
 
     @cached_property
+    def background(self) -> Array:
+        """What medical texts have in common: the mean vector of the guide's classes."""
+        return np.asarray(self._installed.mean(0, np.float32))
+
+    @cached_property
     def _model(self) -> Model:
         try:
             return Model(self._folder)

@@ -41,6 +41,8 @@ class Mesh(Vocabulary):
         self._class_numbers = arrays.strings("class-numbers") if whole else None
         self._qualifiers = arrays.rows("qualifiers") if whole else None
         self._qualifier_names = list(arrays.strings("qualifier-names")) if whole else []
+        # Whether the installed file tells which qualifiers are allowed.
+        self.has_qualifiers = bool(self._qualifier_names)
 
     def find_in(self, words: Words) -> Mentions:
         """The longest entry terms from left to right, each with weight 1."""
