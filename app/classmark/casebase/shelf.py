@@ -1,4 +1,4 @@
-"""Every case's classes and call number in memory, so that the browser answers at once at any size."""
+"""The library's own cases with their classes and call numbers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -6,10 +6,11 @@ from functools import cache
 
 from classmark.casebase import curation, history
 from classmark.casebase.store import CaseBase, unpack
+from classmark.domain.cases import Origin
 
 
 class Shelf:
-    """The cases of one scheme. `catch_up` reads only what has changed."""
+    """One scheme's cases in memory, for the browser. `catch_up` reads only what has changed."""
 
     def __init__(self, scheme: str, key: Callable[[str], str]) -> None:
         self._scheme = scheme
@@ -77,3 +78,34 @@ class Shelf:
         if numbers:
             ordered.sort(key=lambda item: self.key(numbers[item]) if item in numbers else "")
         return ordered
+
+
+def in_class(base: CaseBase, scheme: str, class_id: str) -> dict[int, str]:
+    """The call numbers of the books whose first class this is. Read afresh, so it holds inside a step too."""
+    # What parts one class from the next in the column sorts before a space.
+    return dict(
+        base.rows(
+            "SELECT item, call_number FROM standings WHERE scheme = ?1 AND classes >= ?2"
+            " AND classes < ?2 || ' ' AND call_number != ''",
+            *(scheme, class_id),
+        )
+    )
+
+
+def imports_stamp(base: CaseBase) -> tuple[int, int]:
+    """Changes whenever a file is imported, merged in or taken back."""
+    latest, number = base.rows("SELECT max(id), count(*) FROM sources")[0]
+    return latest or 0, number
+
+
+def latest_imported(base: CaseBase, scheme: str, limit: int) -> list[tuple[int, str, str, str]]:
+    """Item, class, call number and the field that gave them, for the books that were imported last."""
+    rows = base.rows(
+        "SELECT item, classes, call_number, (SELECT class_field FROM sources WHERE id ="
+        " (SELECT source FROM originals WHERE document = item))"
+        " FROM (SELECT * FROM standings WHERE +scheme = ? AND origin = ? ORDER BY item DESC LIMIT ?)",
+        *(scheme, Origin.IMPORTED, limit),
+    )
+    return [
+        (item, unpack(classes)[0], number, field or "") for item, classes, number, field in rows if classes
+    ]

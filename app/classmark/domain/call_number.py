@@ -1,122 +1,237 @@
-"""A call number proposed from the record itself: nothing but the class comes from a precedent."""
+"""A call number's parts, a library's way of making them, and the number for a book on a given shelf."""
 
 import re
-import unicodedata
-from bisect import bisect_right
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import lru_cache
+from itertools import count
 from string import ascii_lowercase
 
-from classmark.domain import table_g
+from classmark.domain import cutters, table_g
 from classmark.domain.items import Document
+from classmark.domain.notations import nlm
 
-# "Die" is an article in German only, so a record's language chooses the list.
-_ARTICLES = {
-    "en": "the|an|a",
-    "de": "der|die|das|eine|ein",
-    "fr": "les|le|la|une|un|l",
-    "es": "los|las|el|la|una|un",
-    "it": "gli|il|lo|la|le|l",
-}
-_LANGUAGES = {"ge": "de", "sp": "es"}
-# The LC Cutter table, as the letters at which each digit begins, and the first of those digits.
-_AFTER_VOWEL = (("d", "l", "n", "p", "r", "s", "u"), 2)
-_AFTER_S = (("ch", "e", "h", "m", "t", "u", "w"), 2)
-_AFTER_QU = (("e", "i", "o", "r", "t", "y"), 3)
-_AFTER_CONSONANT = (("e", "i", "o", "r", "u", "y"), 3)
-_EXPANSION = (("e", "i", "m", "p", "t", "w"), 3)
-_BOOK_CUTTER = re.compile(r"(?<![A-Z])([A-Z]\d+)[A-Za-z]*(?:\s+\d{4}.*)?$")
+_MARK = re.compile(r"(\.?[A-Z]{1,3}\d+|[A-Z]{3,8})([A-Za-z0-9]*)")
+_YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
+_DATE = re.compile(rf"{_YEAR.pattern}[a-z]{{0,2}}")
+# NLM writes these without their space. The first two kinds have a title mark in place of a cutter.
+_BY_TITLE_MARK = ("W 1", "ZW 1", "W 3")
+_UNSPACED = (*_BY_TITLE_MARK, "W 2")
 
 
 @dataclass(frozen=True, slots=True)
 class CallNumber:
     class_id: str
-    # A Table G notation.
+    # A Table G code.
     place: str = ""
     cutter: str = ""
     work_mark: str = ""
     year: str = ""
+    # A volume or copy, or whatever else follows.
+    rest: str = ""
+    # A collection, such as Ref.
+    prefix: str = ""
+
+    @property
+    def class_part(self) -> str:
+        # After a prefix, `W1` alone would be taken for a cutter.
+        unspaced = self.class_id in _UNSPACED and not self.prefix
+        written = self.class_id.replace(" ", "") if unspaced else self.class_id
+        return f"{written} {self.place}".strip()
+
+    @property
+    def item_part(self) -> str:
+        return " ".join(filter(None, (self.cutter + self.work_mark, self.year, self.rest)))
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.class_id, self.place, self.cutter + self.work_mark, self.year)))
+        return " ".join(filter(None, (self.prefix, self.class_part, self.item_part)))
 
 
-def _letters(text: str) -> str:
-    plain = unicodedata.normalize("NFKD", text.casefold().translate(str.maketrans("øłđæœ", "oldao")))
-    return re.sub(r"[^a-z0-9 ]", "", plain).strip()
+@lru_cache(maxsize=50_000)
+def parts_of(call_number: str, class_id: str) -> CallNumber | None:
+    """However the class is spaced or cased there; None if it is a call number of another class."""
+    spelling = r"[\s/']*".join("[.,]" if c == "." else re.escape(c) for c in class_id.replace(" ", ""))
+    found = re.search(rf"(?<![A-Z\d])(?i:{spelling})(?!\.?\d)", call_number)
+    if not class_id or not found:
+        return None
+    words = call_number[found.end() :].split()
+    place = cutter = work_mark = year = ""
+    if words and class_id not in _BY_TITLE_MARK and table_g.CODE.fullmatch(words[0].lstrip(".")):
+        place = words.pop(0).lstrip(".")
+    if words and (mark := _MARK.fullmatch(words[0])):
+        cutter, work_mark = mark.groups()
+        del words[0]
+    if words and _DATE.fullmatch(words[0]):
+        year = words.pop(0)
+    prefix = call_number[: found.start()].strip()
+    return CallNumber(class_id, place, cutter, work_mark, year, " ".join(words), prefix)
 
 
-def _filing_title(document: Document) -> str:
-    code = document.language[:2].lower()
-    articles = _ARTICLES.get(_LANGUAGES.get(code, code) or "en", _ARTICLES["en"])
-    # An `@` is how PICA marks the first word that files.
-    title = re.sub(r"^[^@]{0,12}(?<![^ '’])@", "", document.title)
-    return _letters(re.sub(rf"^\W*(?:{articles})[\s'’]+", "", title, flags=re.IGNORECASE))
+class Cutter(StrEnum):
+    # M85
+    TABLE = "table"
+    # MUL, as many hospital libraries have it.
+    LETTERS = "letters"
+    NONE = "none"
 
 
-def main_entry(document: Document) -> str:
-    """What a book files under: its first author's surname, or else its title."""
-    if not document.authors:
-        return _filing_title(document)
-    surname, comma, _ = document.authors[0].partition(",")
-    # Without a comma the surname comes last, but for PubMed's `Smith JA`.
-    words = [word for word in surname.split() if not (word.isupper() and len(word) < 4)]
-    return _letters(surname if comma or not words else words[-1])
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """What follows the class. The defaults are NLM's practice."""
+
+    cutter: Cutter = Cutter.TABLE
+    work_mark: bool = True
+    year: bool = True
+    # Whether classes that take a Table G code get one.
+    place: bool = True
+    prefix: str = ""
+
+    @property
+    def class_only(self) -> bool:
+        return self.cutter is Cutter.NONE and not self.year
 
 
-def _digit(table: tuple[tuple[str, ...], int], letters: str) -> str:
-    starts, first = table
-    return str(first + bisect_right(starts, letters)) if letters else ""
+CLASS_ONLY = Policy(Cutter.NONE, work_mark=False, year=False, place=False)
 
 
-def cutter_of(entry: str) -> str:
-    """A letter and two digits by the LC Cutter table; empty for a script that has no Latin letters."""
-    word = entry.replace(" ", "")
-    if not word or word[0].isdigit():
-        return "A12" if word else ""
-    if word.startswith("qu"):
-        digits = _digit(_AFTER_QU, word[2:]) + _digit(_EXPANSION, word[3:])
-    elif word[0] == "q":
-        digits = "2" + _digit(_EXPANSION, word[1:])
-    else:
-        table = _AFTER_VOWEL if word[0] in "aeiou" else _AFTER_S if word[0] == "s" else _AFTER_CONSONANT
-        digits = _digit(table, word[1:]) + _digit(_EXPANSION, word[2:])
-    return word[0].upper() + (digits or "2")
+def guess_policy(shelf: Sequence[tuple[Document, CallNumber]]) -> Policy:
+    """What most of a library's own call numbers do."""
+    numbers = [number for _, number in shelf]
+    authored = [number for document, number in shelf if number.cutter and cutters.author_entry(document)]
+    books = [number for number in numbers if not nlm.is_serial_form(number.class_id)] or numbers
+    styles = Counter(
+        Cutter.NONE if not n.cutter else Cutter.LETTERS if n.cutter.isalpha() else Cutter.TABLE for n in books
+    )
+    style = styles.most_common(1)[0][0]
+    prefix, prefixed = Counter(number.prefix for number in books).most_common(1)[0]
+    return Policy(
+        style,
+        # Only a book with an author has one, and a table's authors are often editors.
+        work_mark=style is Cutter.TABLE and sum(bool(n.work_mark) for n in authored) * 4 >= len(authored),
+        year=sum(bool(number.year) for number in books) * 2 > len(books),
+        place=style is Cutter.TABLE or any(number.place for number in books),
+        prefix=prefix if prefixed * 2 > len(books) else "",
+    )
 
 
-def _fitted(entry: str, shelf: Collection[tuple[str, str]]) -> str:
-    """The table's cutter, moved where it would misfile among the (entry, cutter) pairs on the shelf."""
-    cutter = cutter_of(entry)
-    shelved = [(other, mark[1:]) for other, mark in shelf if mark[0] == cutter[:1] == other[:1].upper()]
-    if same := [digits for other, digits in shelved if other == entry]:
-        return cutter[0] + min(same)
-    low = max((digits for other, digits in shelved if other < entry), default="1")
-    high = min((digits for other, digits in shelved if other > entry), default="9999")
-    if not cutter or low < cutter[1:] < high:
-        return cutter
-    # Digits are decimals, so they compare as text. No cutter ends in 0 or 1, to leave room before it.
-    for width in (2, 3, 4):
-        between = [d for d in map(str, range(10 ** (width - 1), 10**width)) if low < d < high and d[-1] > "1"]
-        if between:
-            return cutter[0] + between[len(between) // 2]
-    return cutter
+@dataclass(frozen=True, slots=True)
+class _Filing:
+    """How a book files in one class."""
+
+    entry: str
+    title: str
+    # What orders the books that share a cutter; empty where the cutter is the title's.
+    work: str
+    by_subject: bool
+    surnames: frozenset[str]
+
+    @classmethod
+    def of(cls, document: Document, class_id: str) -> "_Filing":
+        title = cutters.filing_title(document)
+        author = "" if class_id in _BY_TITLE_MARK else cutters.author_entry(document)
+        subject = cutters.subject_entry(document, class_id)
+        work = (author or title) if subject else title if author else ""
+        surnames = frozenset(cutters.person(name).partition("\t")[0] for name in document.authors)
+        return cls(subject or author or title, title, work, bool(subject), surnames)
+
+    def is_edition_of(self, other: "_Filing") -> bool:
+        same_maker = cutters.same_entry(self.entry, other.entry) or bool(self.surnames & other.surnames)
+        return bool(self.title) and self.title == other.title and same_maker
 
 
-def propose(
-    document: Document, class_id: str, takes_place: bool, shelf: Collection[tuple[Document, str]] = ()
-) -> CallNumber:
-    """`shelf` holds the class's other books with their call numbers, among which this one must file."""
-    place = table_g.place_of(document) if takes_place else ""
-    marks = [
-        (main_entry(other), found[1])
-        for other, number in shelf
-        if (found := _BOOK_CUTTER.search(number.replace(class_id, "", 1))) and place in number
-    ]
-    initial = _filing_title(document)[:1]
-    year = re.search(r"(?<!\d)(1[4-9]|20)\d\d(?!\d)", document.year)
-    cutter = _fitted(main_entry(document), marks)
-    work_mark = initial if cutter and document.authors and initial.isalpha() else ""
-    proposal = CallNumber(class_id, place, cutter, work_mark, year[0] if year else "")
-    taken = {number for _, number in shelf}
-    options = (replace(proposal, year=proposal.year + letter) for letter in ("", *ascii_lowercase))
-    return next((option for option in options if str(option) not in taken), proposal) if year else proposal
+class ClassShelf:
+    """The books of one class, among which a new one must file."""
+
+    def __init__(self, class_id: str, books: Iterable[tuple[Document, str]] = ()) -> None:
+        self.class_id = class_id
+        # By place and the cutter's first letter: only these compete for a cutter.
+        self._runs: defaultdict[tuple[str, str], list[tuple[_Filing, CallNumber]]] = defaultdict(list)
+        self._by_title: defaultdict[str, list[tuple[_Filing, CallNumber]]] = defaultdict(list)
+        self._taken: set[str] = set()
+        for document, call_number in books:
+            self.add(document, call_number)
+
+    def add(self, document: Document, call_number: str) -> None:
+        if number := parts_of(call_number, self.class_id):
+            self._taken.add(_identity(number))
+            if number.cutter:
+                book = _Filing.of(document, self.class_id), number
+                self._runs[number.place, number.cutter.lstrip(".")[0]].append(book)
+                self._by_title[book[0].title].append(book)
+
+    def other_edition(self, document: Document) -> CallNumber | None:
+        """The call number of the latest other edition."""
+        filing = _Filing.of(document, self.class_id)
+        editions = [n for other, n in self._by_title.get(filing.title, ()) if filing.is_edition_of(other)]
+        return max(editions, key=lambda number: number.year, default=None)
+
+    def new_number(self, document: Document, policy: Policy, place: str = "") -> CallNumber:
+        filing = _Filing.of(document, self.class_id)
+        dated = policy.year and not document.serial and not nlm.is_serial_form(self.class_id)
+        number = CallNumber(self.class_id, place, year=_year(document) * dated, prefix=policy.prefix)
+        if policy.class_only:
+            return number
+        if policy.cutter is Cutter.NONE:
+            return self.unique(number, document)
+        if edition := self.other_edition(document):
+            marks = {
+                "cutter": edition.cutter,
+                "work_mark": edition.work_mark,
+                "place": edition.place or place,
+            }
+            return self.unique(replace(number, **marks), document)
+        if policy.cutter is Cutter.LETTERS:
+            word = re.sub("[^a-z]", "", filing.entry).upper()
+            options = [replace(number, cutter=word[:length]) for length in range(3, 7)]
+            return self.unique(next((n for n in options if not self.has(n)), options[0]), document)
+        by_title = self.class_id in _BY_TITLE_MARK
+        cutter = cutters.title_mark(filing.entry) if by_title else cutters.cutter_of(filing.entry)
+        run = self._runs.get((place, cutter[:1]), [])
+        # A book that was cuttered for something else than its entry tells nothing of the order.
+        ordered = [
+            (f.entry, n.cutter.lstrip(".")) for f, n in run if cutters.cutter_of(f.entry)[:1] == cutter[0]
+        ]
+        cutter = cutters.fitted(cutter, filing.entry, ordered, (n.cutter.lstrip(".") for _, n in run))
+        sharing = [(f.work, n.work_mark) for f, n in run if n.cutter.lstrip(".") == cutter]
+        number = replace(number, cutter=cutter)
+        # Without work marks, one is still the way to tell apart two books of one author and year.
+        if cutter and (policy.work_mark or self.has(number)):
+            number = replace(number, work_mark=_work_mark(filing, sharing))
+        return self.unique(number, document)
+
+    def has(self, number: CallNumber) -> bool:
+        return _identity(number) in self._taken
+
+    def unique(self, number: CallNumber, document: Document) -> CallNumber:
+        """The number itself if it is free, or else with a year, a letter after the year, or a number."""
+
+        def options() -> Iterator[CallNumber]:
+            yield number
+            if year := number.year[:4] or _year(document):
+                yield from (replace(number, year=year + letter) for letter in ("", *ascii_lowercase))
+            yield from (replace(number, rest=f"{number.rest} no.{n}".strip()) for n in count(2))
+
+        return next(option for option in options() if not self.has(option))
+
+
+def _identity(number: CallNumber) -> str:
+    return f"{number.prefix} {number.place} {number.item_part.lstrip('.')}".upper()
+
+
+def _year(document: Document) -> str:
+    found = _YEAR.search(document.year)
+    return found[0] if found else ""
+
+
+def _work_mark(filing: _Filing, sharing: Sequence[tuple[str, str]]) -> str:
+    """The work's first letter, and more where the cutter's other (work, mark) pairs need it."""
+    word = re.sub("[^a-z]", "", filing.work)
+    marks = {mark.lower() for _, mark in sharing}
+    alike = [(work, mark.lower()) for work, mark in sharing if mark[:1].lower() == word[:1]]
+    options = [word[:1], word[:2], *(word[:1] + letter for letter in ascii_lowercase), word[:3], word[:4]]
+    free = [option for option in options if option not in marks] if word else []
+    fitting = (m for m in free if all((mark < m) == (work < filing.work) for work, mark in alike))
+    mark = next(fitting, None) or next(iter(free), word[:1])
+    return mark.upper() if filing.by_subject else mark

@@ -6,7 +6,8 @@ from classmark.domain.cases import Action, Origin
 from classmark.domain.items import Document
 from classmark.workflows.library import browsing
 from classmark.workflows.review import editing
-from classmark.workflows.shelving.call_numbers import propose_call_number, shelf_neighbours
+from classmark.workflows.shelving.call_numbers import propose_call_number
+from classmark.workflows.shelving.neighbours import shelf_neighbours
 from classmark.workflows.workspace import history
 from classmark.workflows.workspace.searching import matching
 
@@ -89,7 +90,7 @@ def test_history_tells_who_what_and_what_was_suggested(shelved):
 def test_a_proposed_call_number_files_between_its_neighbours(shelved):
     book = Document(title="The ward", authors=("Hill, Tom",), year="2020")
     number = str(propose_call_number(shelved.workspace, None, book, "WB 100").call_number)
-    assert number == "WB 100 H55w 2020"
+    assert number == "WB 100 H55 2020"
     near = shelf_neighbours(shelved.workspace, None, number, count=2)
     assert [n.call_number for n in near.before] == ["WB 18", "WB 100 H322 2001"]
     assert [n.call_number for n in near.after] == ["WB 100 H7 1990", "WI 700"]

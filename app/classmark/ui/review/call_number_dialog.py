@@ -6,34 +6,38 @@ from html import escape
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtWidgets import QCompleter, QGridLayout, QLineEdit, QWidget
 
-from classmark.domain import table_g
 from classmark.domain.call_number import CallNumber
 from classmark.domain.items import Document
 from classmark.ui import theme
 from classmark.ui.desk import Desk
 from classmark.ui.review.markup import paragraph
-from classmark.ui.widgets import Dialog, Label, Panel, RichText, combo, shortened, unmarked
-from classmark.workflows.shelving.call_numbers import Neighbours, Proposal, shelf_neighbours
+from classmark.ui.widgets import Dialog, Label, Panel, RichText, combo, plain_tip, shortened, unmarked
+from classmark.workflows.shelving.call_numbers import Proposal
+from classmark.workflows.shelving.neighbours import Neighbours, shelf_neighbours
 
 NEIGHBOURS = 4
-_PLACE = re.compile(r"[A-Z]{2}\d+")
+_PLACE = re.compile(r"[A-Z]{1,2}\d+(?:\.\d)?")
 
 
 class CallNumberDialog(Dialog):
     def __init__(
         self, desk: Desk, parent: QWidget, document: Document, proposal: Proposal, present: str = ""
     ) -> None:
-        """`present` is the call number that the document has, whose parts are offered again."""
         super().__init__(
             parent,
             QCoreApplication.translate("CallNumberDialog", "Call number"),
             shortened(document.name, 200),
         )
-        self._desk, self._document, self._class = desk, document, proposal.call_number.class_id
-        start = _parts(present, self._class) or proposal.call_number
-        # The list has the commonest places only, so any other can be typed.
+        self._desk, self._document, self._proposal = desk, document, proposal
+        start = proposal.call_number
+        unconfirmed = self.tr(" (unconfirmed)")
+        # Any code can be typed, listed or not.
         self.place = combo(
-            "", [("", ""), *((f"{code} {name}", code) for code, name in table_g.PLACES.items())]
+            "",
+            [
+                ("", ""),
+                *((f"{p.code} {p.name}{unconfirmed * (not p.confirmed)}", p.code) for p in proposal.places),
+            ],
         )
         self.place.setEditable(True)
         completer, editor = self.place.completer(), self.place.lineEdit()
@@ -43,17 +47,18 @@ class CallNumberDialog(Dialog):
         editor.setPlaceholderText(
             self.tr("Type a place") if proposal.takes_place else self.tr("None for this class")
         )
-        self.place.setCurrentText(f"{start.place} {table_g.PLACES.get(start.place, '')}".strip())
-        self.cutter = QLineEdit(start.cutter + start.work_mark)
-        self.year = QLineEdit(start.year)
+        self.prefix, self.cutter, self.year = QLineEdit(start.prefix), QLineEdit(), QLineEdit()
+        self.prefix.setPlaceholderText(self.tr("such as Ref"))
+        self._fill(start)
         fields = QGridLayout()
         fields.setVerticalSpacing(2)
         for place, (name, field) in enumerate(
             (
+                (self.tr("P&refix"), self.prefix),
                 (self.tr("Class"), Label(start.class_id, "heading")),
                 (self.tr("&Place (Table G)"), self.place),
                 (self.tr("&Cutter and work mark"), self.cutter),
-                (self.tr("&Year"), self.year),
+                (self.tr("&Year and volume"), self.year),
             )
         ):
             caption = Label(name, "muted")
@@ -65,21 +70,36 @@ class CallNumberDialog(Dialog):
         self.neighbours = RichText(self.tr("Shelf neighbours"))
         self.neighbours.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.body.addLayout(fields)
+        self.remark = Label(role="info", wrap=True)
+        self.body.addWidget(self.remark)
+        self.remark.say(proposal.remark)
         self.body.addWidget(Panel(self.tr("On the shelf"), self.neighbours), 1)
         self._accept = self.add_button("", self.accept, primary=True)
+        if supplied := proposal.supplied_parts:
+            offer = self.tr("Use the &supplied {0}").format(unmarked(supplied.item_part))
+            self.add_button(offer, lambda: self._fill(supplied)).setToolTip(plain_tip(proposal.supplied))
         self.add_close()
         self.place.currentTextChanged.connect(self._update)
-        self.cutter.textChanged.connect(self._update)
-        self.year.textChanged.connect(self._update)
+        for line in (self.prefix, self.cutter, self.year):
+            line.textChanged.connect(self._update)
         self.cutter.setFocus()
-        self.fit(720, 520)
+        self.fit(860, 520)
         self._update()
+
+    def _fill(self, number: CallNumber) -> None:
+        if number.place:
+            listed = self.place.findData(number.place)
+            self.place.setCurrentText(self.place.itemText(listed) if listed > 0 else number.place)
+        self.cutter.setText(number.cutter + number.work_mark)
+        self.year.setText(f"{number.year} {number.rest}".strip())
+        self.cutter.setFocus()
 
     @property
     def call_number(self) -> str:
         code = _PLACE.match(self.place.currentText().strip().upper())
-        cutter, year = self.cutter.text().strip(), self.year.text().strip()
-        return str(CallNumber(self._class, code[0] if code else "", cutter, "", year))
+        prefix, cutter, year = (line.text().strip() for line in (self.prefix, self.cutter, self.year))
+        class_id = self._proposal.call_number.class_id
+        return str(CallNumber(class_id, code[0] if code else "", cutter, year=year, prefix=prefix))
 
     def _update(self) -> None:
         number, scheme, item = self.call_number, self._desk.scheme, self._document.id
@@ -99,15 +119,6 @@ class CallNumberDialog(Dialog):
         alone = "" if rows[1:] else paragraph(self.tr("No other case is on the shelf yet."), "muted")
         table = f'<table width="100%" cellpadding="4" cellspacing="0">{"".join(rows)}</table>'
         self.neighbours.show_html(table + alone)
-
-
-def _parts(call_number: str, class_id: str) -> CallNumber | None:
-    if not call_number.startswith(f"{class_id} "):
-        return None
-    words = call_number.removeprefix(class_id).split()
-    place = words.pop(0) if len(words) > 1 and _PLACE.fullmatch(words[0]) else ""
-    year = words.pop() if words and words[-1][:4].isdigit() else ""
-    return CallNumber(class_id, place, " ".join(words), "", year)
 
 
 def _line(call_number: str, name: str, own: bool = False) -> str:

@@ -1,82 +1,153 @@
-"""Finishing a call number beside its shelf neighbours."""
+"""The whole call number that goes with an accepted class."""
 
-from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
-from classmark.casebase import items
-from classmark.domain import table_g
-from classmark.domain.call_number import CallNumber, propose
+from classmark.casebase import items, standings
+from classmark.casebase.shelf import in_class
+from classmark.domain.call_number import CallNumber, ClassShelf, parts_of
+from classmark.domain.cases import Action, Decision, Standing
 from classmark.domain.items import Document
-from classmark.workflows.library.browsing import shelf_of
+from classmark.domain.scheme import Scheme
+from classmark.domain.table_g import Place
+from classmark.knowledge import guide
+from classmark.workflows.shelving.policy import is_shelved, policy_of, table_g
 from classmark.workflows.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
     call_number: CallNumber
+    # As it is stored. A number that the book has already keeps its spelling.
+    text: str
     # Whether the class is arranged by Table G, so that a place is wanted.
-    takes_place: bool
+    takes_place: bool = False
+    remark: str = ""
+    # The whole number that came with the record, such as NLM's, where its cutter or year differs.
+    supplied: str = ""
+    supplied_parts: CallNumber | None = None
+    places: Sequence[Place] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Neighbour:
-    item: int
-    # The class alone, where the case has no finished call number.
-    call_number: str
-    name: str
+def _parts(scheme: Scheme, call_number: str) -> CallNumber | None:
+    return parts_of(call_number, scheme.resolve(call_number) or "") if call_number else None
 
 
-@dataclass(frozen=True, slots=True)
-class Neighbours:
-    before: tuple[Neighbour, ...]
-    after: tuple[Neighbour, ...]
-    # Whether the first of `after` already has this very call number.
-    taken: bool
+def call_number_in(scheme: Scheme, typed: str) -> str:
+    """The whole call number, if the text holds more than a class."""
+    parts = _parts(scheme, typed.strip("[] ")) if is_shelved(scheme) and " - " not in typed else None
+    if parts is None or parts == CallNumber(parts.class_id):
+        return ""
+    # Whoever types `wg 370 h436 2020` means a capital.
+    first, space, rest = parts.rest.partition(" ")
+    if not parts.cutter and first[:1].islower() and first[1:2].isdigit():
+        return str(replace(parts, rest=first[0].upper() + first[1:] + space + rest))
+    return str(parts)
+
+
+class _Shelver:
+    """Gives books their numbers one after another, each among those before it."""
+
+    def __init__(self, workspace: Workspace, scheme: Scheme, ids: Collection[int]) -> None:
+        self._base, self._scheme = workspace.base, scheme
+        self._policy, self.table = policy_of(workspace, scheme), table_g(workspace)
+        self._standings = standings.load(self._base, scheme.name, ids)
+        self._shelves: dict[str, ClassShelf] = {}
+
+    def shelf(self, class_id: str) -> ClassShelf:
+        if class_id not in self._shelves:
+            numbers = in_class(self._base, self._scheme.name, class_id)
+            books = items.documents(self._base, numbers)
+            self._shelves[class_id] = ClassShelf(class_id, ((books[i], numbers[i]) for i in sorted(books)))
+        return self._shelves[class_id]
+
+    def takes_place(self, class_id: str) -> bool:
+        return self._scheme.notation == "nlm" and self._policy.place and guide.takes_place(class_id)
+
+    def present(self, document: Document, class_id: str) -> str:
+        """The number that the book has, or that a file or a colleague gave it with this class."""
+        standing = self._standings.get(document.id) or Standing(document.id)
+        numbers = [number for number in (standing.call_number, standing.proposed_call_number) if number]
+        return min(numbers, key=lambda number: self._scheme.resolve(number) != class_id, default="")
+
+    def number(self, document: Document, class_id: str, given: str = "") -> str:
+        """`given`, or else the book's present number, is kept; under another class, all but its class is."""
+        text = given or self.present(document, class_id)
+        if not parts_of(text, class_id) or self._scheme.resolve(text) not in (class_id, None):
+            found = self.table.place_of(document) if self.takes_place(class_id) else None
+            place, shelf, old = found.code if found else "", self.shelf(class_id), _parts(self._scheme, text)
+            if old and old.item_part:
+                place = old.place if old.place and self.takes_place(class_id) else place
+                moved = replace(old, class_id=class_id, place=place)
+                text = str(shelf.unique(moved, document))
+            elif given and not old:
+                text = given
+            else:
+                policy = replace(self._policy, prefix=old.prefix) if old and old.prefix else self._policy
+                text = str(shelf.new_number(document, policy, place))
+        self.shelf(class_id).add(document, text)
+        return text
+
+
+def call_numbers_for(
+    workspace: Workspace, scheme: str | None, books: Sequence[tuple[Document, str]]
+) -> list[str]:
+    """What accepting these documents with these classes, in this order, would give them."""
+    target = workspace.scheme(scheme)
+    if not is_shelved(target):
+        return [""] * len(books)
+    shelver = _Shelver(workspace, target, [document.id for document, _ in books])
+    return [shelver.number(document, class_id) if class_id else "" for document, class_id in books]
+
+
+def with_call_numbers(
+    workspace: Workspace, scheme: str | Scheme, decisions: Sequence[Decision]
+) -> list[Decision]:
+    """The decisions, with a whole call number in each that gives a document its class."""
+    target = scheme if isinstance(scheme, Scheme) else workspace.scheme(scheme)
+    assigning = [at for at, d in enumerate(decisions) if d.action in (Action.ACCEPT, Action.CORRECT)]
+    completed = list(decisions)
+    if not assigning or not is_shelved(target):
+        return completed
+    books = items.documents(workspace.base, [decisions[at].item for at in assigning])
+    shelver = _Shelver(workspace, target, books)
+    # Numbers that a person gave come first, so that none that is made can take their place.
+    for at in sorted(assigning, key=lambda at: not decisions[at].call_number):
+        decision = decisions[at]
+        if decision.item in books and decision.classes:
+            text = shelver.number(books[decision.item], decision.classes[0], decision.call_number)
+            bare = text == decision.classes[0] and not decision.call_number
+            completed[at] = replace(decision, call_number="" if bare else text)
+    return completed
 
 
 def propose_call_number(
     workspace: Workspace, scheme: str | None, document: Document, class_id: str
 ) -> Proposal:
+    """The number that accepting this class would give, with what a cataloguer should know of it."""
     target = workspace.scheme(scheme)
-    shelf = shelf_of(workspace, target)
-    others = [item for item in shelf.in_order(class_id) if item in shelf.call_numbers and item != document.id]
-    books = [
-        (other, shelf.call_numbers[item]) for item, other in items.documents(workspace.base, others).items()
+    if not is_shelved(target):
+        return Proposal(CallNumber(class_id), "")
+    shelver = _Shelver(workspace, target, [document.id])
+    edition = None if shelver.present(document, class_id) else shelver.shelf(class_id).other_edition(document)
+    text = shelver.number(document, class_id)
+    number = parts_of(text, class_id) or CallNumber(class_id)
+    takes_place, place = shelver.takes_place(class_id), shelver.table.of_code(number.place)
+    remark = ""
+    if takes_place and not number.place:
+        twin = guide.general_twin(class_id)
+        remark = "This class needs a place, and the headings name none that Table G has."
+        remark += f" A work with no place goes to {twin}." if twin else ""
+    elif place and not place.confirmed:
+        remark = f"{place.code} for {place.name} is unconfirmed; check it against NLM's Table G."
+    elif edition and edition.cutter == number.cutter:
+        remark = f"The cutter is that of the edition at {edition}."
+    notations = [value for system, value in document.notations if system == target.notation]
+    offered = [
+        (found, parts)
+        for found in (document.supplied_call_number, *notations)
+        if (parts := _parts(target, found)) and parts.cutter and parts.item_part != number.item_part
     ]
-    takes_place = target.notation == "nlm" and table_g.takes_place(class_id, target.label(class_id))
-    return Proposal(propose(document, class_id, takes_place, books), takes_place)
-
-
-def shelf_neighbours(
-    workspace: Workspace, scheme: str | None, call_number: str, without: int = 0, count: int = 5
-) -> Neighbours:
-    """The cases on either side of a call number, in shelf order; `without` is the item being shelved."""
-    shelf = shelf_of(workspace, workspace.scheme(scheme))
-    key = shelf.key(call_number)
-    classes = sorted(shelf.members, key=shelf.key)
-    at = bisect_left(classes, key, key=shelf.key)
-    near: list[tuple[str, str, int]] = []
-    for side, later in ((classes[:at][::-1], False), (classes[at:], True)):
-        found = 0
-        for class_id in side:
-            if found >= count:
-                break
-            books = [item for item in shelf.in_order(class_id) if item != without]
-            numbers = [
-                (shelf.call_numbers.get(i, class_id), i) for i in books if shelf.classes[i][0] == class_id
-            ]
-            keyed = [(shelf.key(number), number, item) for number, item in numbers]
-            found += sum((entry[0] >= key) == later for entry in keyed)
-            near += keyed
-    near.sort()
-    at = bisect_left(near, (key,))
-    before, after = near[max(at - count, 0) : at], near[at : at + count]
-    names = items.load(workspace.base, [item for _, _, item in before + after])
-
-    def named(entries: list[tuple[str, str, int]]) -> tuple[Neighbour, ...]:
-        return tuple(
-            Neighbour(item, number, names[item].name) for _, number, item in entries if item in names
-        )
-
-    taken = bool(after) and after[0][0] == key and after[0][2] in shelf.call_numbers
-    return Neighbours(named(before), named(after), taken)
+    # A volume of a series has the series' number first.
+    supplied, parts = min(offered, key=lambda pair: pair[1].class_id != class_id, default=("", None))
+    return Proposal(number, text, takes_place, remark, supplied, parts, shelver.table.places)

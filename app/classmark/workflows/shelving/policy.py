@@ -1,0 +1,97 @@
+"""How the library makes its call numbers: its policy, and its corrections to Table G."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from classmark.casebase import items, settings
+from classmark.casebase.shelf import imports_stamp, latest_imported
+from classmark.domain.call_number import CLASS_ONLY, CallNumber, Cutter, Policy, guess_policy, parts_of
+from classmark.domain.errors import ClassmarkError
+from classmark.domain.scheme import Kind, Scheme
+from classmark.domain.table_g import CODE, TableG
+from classmark.workflows.workspace import Workspace
+
+_SAMPLE = 1000
+_TABLE_G = "table g"
+# A bare class in such a field is the whole call number; in 060 or a column named "class" it says nothing.
+_CALL_NUMBER_FIELD = re.compile(r"^(?:09\d|852|9\d\d|209A)|call.?n|shelf.?mark|signatur", re.IGNORECASE)
+_DEFAULTS = {"nlm": Policy(), "lcc": Policy(work_mark=False), "ddc": CLASS_ONLY, "rvk": CLASS_ONLY}
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    policy: Policy
+    # How many of the library's own call numbers it rests on; with none, it is the scheme's custom.
+    evidence: int
+
+
+_GUESSES: WeakKeyDictionary[Workspace, dict[str, tuple[tuple[int, int], Guess]]] = WeakKeyDictionary()
+
+
+def is_shelved(scheme: Scheme) -> bool:
+    """Whether the scheme's classes begin call numbers."""
+    return scheme.notation in _DEFAULTS and scheme.kind is not Kind.TERMS
+
+
+def guessed(workspace: Workspace, scheme: Scheme) -> Guess:
+    """From imported call numbers alone: those that Classmark made would only confirm the guess."""
+    guesses, stamp = _GUESSES.setdefault(workspace, {}), imports_stamp(workspace.base)
+    if scheme.name not in guesses or guesses[scheme.name][0] != stamp:
+        numbers = {
+            item: parts_of(number, class_id) or CallNumber(class_id)
+            for item, class_id, number, field in latest_imported(workspace.base, scheme.name, _SAMPLE)
+            if number or _CALL_NUMBER_FIELD.search(field)
+        }
+        shelf = [(book, numbers[item]) for item, book in items.documents(workspace.base, numbers).items()]
+        policy = guess_policy(shelf) if shelf else _DEFAULTS.get(scheme.notation, CLASS_ONLY)
+        guesses[scheme.name] = stamp, Guess(policy, len(numbers))
+    return guesses[scheme.name][1]
+
+
+def chosen(workspace: Workspace, scheme: Scheme) -> Policy | None:
+    stored = json.loads(settings.get(workspace.base, f"call numbers/{scheme.name}") or "null")
+    return stored and replace(Policy(**stored), cutter=Cutter(stored["cutter"]))
+
+
+def policy_of(workspace: Workspace, scheme: Scheme) -> Policy:
+    return chosen(workspace, scheme) or guessed(workspace, scheme).policy
+
+
+def set_policy(workspace: Workspace, scheme: Scheme, policy: Policy | None) -> None:
+    """None returns to the guess. Call numbers that exist stay as they are."""
+    if policy:
+        policy = replace(policy, prefix=" ".join(policy.prefix.split()))
+        example = str(CallNumber("WG 370", cutter="M85", prefix=policy.prefix))
+        if scheme.notation == "nlm" and scheme.resolve(example) != "WG 370":
+            raise ClassmarkError(f"“{policy.prefix}” cannot be a prefix: it would be read as the class.")
+    if policy != chosen(workspace, scheme):
+        with workspace.step("Change how call numbers are made") as step:
+            settings.put(step, f"call numbers/{scheme.name}", json.dumps(policy and asdict(policy)))
+
+
+@lru_cache(maxsize=4)
+def _table(corrections: str) -> TableG:
+    return TableG(json.loads(corrections or "{}"))
+
+
+def table_g(workspace: Workspace) -> TableG:
+    return _table(settings.get(workspace.base, _TABLE_G))
+
+
+def correct_places(workspace: Workspace, codes: Mapping[str, str]) -> None:
+    """Give places their codes, by name. An empty code takes a correction back."""
+    codes = {" ".join(name.split()): code.strip().upper() for name, code in codes.items()}
+    for name, code in codes.items():
+        if not name:
+            raise ClassmarkError(f"The code {code} has no place.")
+        if code and not CODE.fullmatch(code):
+            raise ClassmarkError(f"“{code}” for {name} is no Table G code, which looks like GG4 or HA15.")
+    with workspace.step("Correct Table G") as step:
+        before = json.loads(settings.get(workspace.base, _TABLE_G) or "{}")
+        renamed = {name.casefold() for name in codes}
+        kept = {name: code for name, code in before.items() if name.casefold() not in renamed}
+        settings.put(step, _TABLE_G, json.dumps({k: v for k, v in (kept | codes).items() if v}))
