@@ -4,6 +4,7 @@ import json
 import pytest
 
 from classmark.cli.main import run_command
+from classmark.workflows.review.suggesting import waiting
 
 
 @pytest.fixture
@@ -44,6 +45,25 @@ def test_a_spot_check_goes_through_a_spreadsheet(classmark, library):
     library.table("sample.csv", [rows[0] | {"class": "QZ 4"}, *rows[1:]])
     assert "4 of 5 were right" in classmark("spot-check", "--from", "sample.csv")
     assert "Accepted 5 items" in classmark("accept", "--from", "sample.csv")
+
+
+def test_a_checked_sample_lets_through_what_the_cases_are_too_few_for(classmark, library, books, monkeypatch):
+    library.load(books("more", 60, classed=False), "more.csv")
+    monkeypatch.setattr("classmark.workflows.review.bulk.judged_truth", lambda *_, **__: [])
+    accept = ("accept", "--precision", "0.8")
+    assert "A spot-check of 50 can measure" in classmark(*accept)
+    classmark("spot-check", "--precision", "0.8", "--output", "sample.csv")
+    first, *rest = read(library, "sample.csv")
+    library.table(
+        "sample.csv", [first | {"class": "None"}, *(row | {"class": row["suggested"]} for row in rest)]
+    )
+    assert "no sample of these" in classmark(
+        *accept, "--spot-check", "sample.csv", "--batch", "gifts.csv", code=1
+    )
+    assert "22 items as unreviewed, and your 50 answers" in classmark(*accept, "--spot-check", "sample.csv")
+    assert (library.standing(first["id"]).classes, library.standing(first["id"]).waiting) == ((), False)
+    classmark("undo")
+    assert len(waiting(library.workspace, None)) == 72
 
 
 def test_audit_then_confirm(classmark, library):
