@@ -50,6 +50,10 @@ class HeadingScheme(Scheme):
         known = not self.ids or class_id in self.numbers or not _ID.fullmatch(class_id)
         return not known and (len(class_id), class_id) < self._last
 
+    def is_place(self, class_id: str) -> bool:
+        number = self.numbers.get(class_id)
+        return self.mesh is not None and number is not None and bool(self.mesh.in_branches("Z")[number])
+
     def offers(self, class_id: str) -> bool:
         subject = class_id not in self.publication_types and not self.is_dropped(class_id)
         return subject and super().offers(class_id)
@@ -61,7 +65,10 @@ class HeadingScheme(Scheme):
         return self._named[name]
 
     def search(self, query: str, limit: int = 50) -> list[str]:
-        """Descriptors by id, heading or entry term, best first."""
+        return self.find(query, limit)
+
+    def find(self, query: str, limit: int, types: bool = False) -> list[str]:
+        """Descriptors by id, heading or entry term, best first; with `types`, publication types alone."""
         words = query.casefold().replace(",", " ").split()
         if not words:
             return []
@@ -84,10 +91,19 @@ class HeadingScheme(Scheme):
         sought = longest if len(longest) > 2 else f"\n{words[0]}"
         ranked = [
             (found, terms.index("\n", 1), descriptor)
-            for descriptor, terms in zip(self.ids, self._terms, strict=True)
-            if sought in terms and (found := rank(terms)) is not None
+            for descriptor, terms in zip(self.ids, self._searched, strict=True)
+            if sought in terms
+            and (not types or descriptor in self.publication_types)
+            and (found := rank(terms)) is not None
         ]
         return [descriptor for *_, descriptor in nsmallest(limit, ranked)]
+
+    def term_for(self, class_id: str, query: str) -> str:
+        """The entry term by which a search found the descriptor, unless its heading says as much."""
+        words = query.casefold().replace(",", " ").split()
+        terms = self.mesh.entry_terms(self.numbers[class_id]) if self.mesh else []
+        fitting = [term for term in terms if all(word in term.casefold() for word in words)]
+        return "" if fitting[:1] == terms[:1] else min(fitting, key=len, default="")
 
     def _resolve(self, value: str) -> str | None:
         if value in self.classes or _ID.fullmatch(value.upper()):
@@ -112,7 +128,7 @@ class HeadingScheme(Scheme):
         return {entry.label.casefold(): entry.id for entry in self.classes.values() if entry.label}
 
     @cached_property
-    def _terms(self) -> list[str]:
+    def _searched(self) -> list[str]:
         """For each descriptor its heading and entry terms, each between line breaks."""
         mesh = self.mesh
         lines = ((name, *mesh.entry_terms(number)) for number, name in enumerate(mesh.names)) if mesh else ()

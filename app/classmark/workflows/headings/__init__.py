@@ -1,0 +1,1 @@
+"""MeSH headings: as cases, as suggestions beside the class, and as decisions."""
