@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["knowledge_fixtures", "library_fixtures"]
+pytest_plugins = ["catalogue_servers", "heading_fixtures", "knowledge_fixtures", "library_fixtures"]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

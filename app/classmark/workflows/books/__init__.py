@@ -1,0 +1,1 @@
+"""One book at a time: typing it in, and looking it up in other catalogues."""
