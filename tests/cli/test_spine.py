@@ -113,7 +113,7 @@ def test_one_wrong_row_accepts_nothing(classmark, table, cause):
 
 def test_suggestions_never_replace_an_input(classmark):
     classmark("import a.classmark books.csv")
-    assert "one of its inputs" in classmark("suggest a.classmark --output books.csv", fails=True)
+    assert "is an input" in classmark("suggest a.classmark --output books.csv", fails=True)
 
 
 def test_help_loads_no_heavy_library():

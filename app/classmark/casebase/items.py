@@ -169,10 +169,6 @@ def add_source(step: Step, path: Path | None, reading: Reading) -> int:
     return source
 
 
-def source_paths(base: CaseBase) -> set[Path]:
-    return {Path(path) for (path,) in base.rows("SELECT path FROM sources WHERE path != ''")}
-
-
 def originals(base: CaseBase, ids: Iterable[int]) -> dict[int, bytes]:
     return dict(base.rows(f"SELECT document, bytes FROM originals WHERE document IN {LISTED}", listed(ids)))
 

@@ -11,6 +11,7 @@ from classmark.workflows.review import editing
 from classmark.workflows.workspace import Workspace, opened
 
 _PAGE = 5000
+_ORIGINS = [str(origin) for origin in Origin if origin is not Origin.REFERENCE]
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -18,7 +19,7 @@ def arguments(parser: ArgumentParser) -> None:
     scheme_option(parser)
     parser.add_argument("--under", metavar="CLASS", default="", help="only this class or schedule")
     parser.add_argument("--search", metavar="WORDS", default="", help="only cases that hold these words")
-    parser.add_argument("--origin", choices=list(map(str, Origin)), help="only cases of this origin")
+    parser.add_argument("--origin", choices=_ORIGINS, help="only cases of this origin")
     way = parser.add_mutually_exclusive_group()
     way.add_argument("--tree", action="store_true", help="print the classes with their counts instead")
     way.add_argument("--history", metavar="ID", help="print this item's history instead")

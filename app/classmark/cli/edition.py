@@ -23,7 +23,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     with opened(args.base, curator=args.curator) as workspace:
         if args.output:
-            workspace.refuse_input(args.output)
+            workspace.output(args.output)
         if args.classes or args.cancelled:
             report = load_edition(workspace, args.scheme, args.classes, args.cancelled)
             print(f"{counted(report.added, 'class', 'classes')} added, {report.cancelled:,} cancelled.")

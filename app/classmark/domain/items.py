@@ -55,7 +55,8 @@ class Document:
         """What to call it on screen, even when it has no title."""
         title = f"{self.title} : {self.subtitle}" if self.subtitle else self.title
         notations = ", ".join(f"{system.upper()} {value}" for system, value in self.notations)
-        return title or self.text[:120] or notations or self.source_id
+        isbn = f"ISBN {self.isbns[0]}" if self.isbns else ""
+        return title or self.text[:120] or notations or isbn or self.source_id
 
     @property
     def public_id(self) -> str:

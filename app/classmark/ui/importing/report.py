@@ -87,9 +87,8 @@ class ReportDialog(Dialog):
             rows = self.remarks.rows
 
             def write(workspace: Workspace) -> None:
-                workspace.refuse_input(path)
                 cells = ((file, r.position, "skipped" if r.skipped else "kept", r.reason) for file, r in rows)
-                write_csv(path, ("file", "position", "outcome", "reason"), cells)
+                write_csv(workspace.output(path), ("file", "position", "outcome", "reason"), cells)
 
             self._desk.ask(
                 write, lambda _: self._desk.notify(self.tr("The list is saved as {0}.").format(path))

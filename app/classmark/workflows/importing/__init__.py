@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
-from classmark.casebase import items, schemes, standings
+from classmark.casebase import files, items, schemes, standings
 from classmark.casebase.store import Step
 from classmark.domain.cases import Origin, Standing
 from classmark.domain.errors import ClassmarkError
@@ -51,7 +51,10 @@ def import_files(
         names = [scheme] if scheme else workspace.schemes.names(Kind.DOCUMENTS)
         if len(names) == 1:
             options = replace(options, notation=workspace.schemes.row(names[0]).notation)
-        return [_Import(workspace, step, path, options, review).run(scheme, progress) for path in paths]
+        reports = [_Import(workspace, step, path, options, review).run(scheme, progress) for path in paths]
+    for path in paths:
+        files.remember(workspace.base, path)
+    return reports
 
 
 def _values(entry: Entry | Skipped) -> list[str]:

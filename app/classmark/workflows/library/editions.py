@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from classmark.casebase import items, schemes, standings
+from classmark.casebase import files, items, schemes, standings
 from classmark.domain.cases import Action, Decision, Origin, Standing
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Item
@@ -55,6 +55,8 @@ def load_edition(
         add_unlisted(
             step, target, {heir for c in cancelled for heir in c.successors} - {c.id for c in cancelled}
         )
+    if cancellations:
+        files.remember(workspace.base, cancellations)
     after = workspace.scheme(before.name)
     gone = {class_id for class_id, entry in after.classes.items() if entry.cancelled}
     earlier = {class_id for class_id, entry in before.classes.items() if entry.cancelled}
@@ -129,9 +131,10 @@ def _chosen(scheme: Scheme, move: Move, ranked: Sequence[str]) -> Move:
 
 
 def write_moves(workspace: Workspace, moves: Sequence[Move], output: Path) -> None:
-    workspace.refuse_input(output)
     rows = ((m.item.public_id, m.item.name, m.old, m.new, " | ".join(m.successors), m.reason) for m in moves)
-    write_csv(output, ("id", "name", "cancelled", "suggested", "successors", "reason"), rows)
+    write_csv(
+        workspace.output(output), ("id", "name", "cancelled", "suggested", "successors", "reason"), rows
+    )
 
 
 def apply_moves(workspace: Workspace, scheme: str | None, moves: Sequence[Move]) -> int:

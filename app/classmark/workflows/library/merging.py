@@ -5,13 +5,12 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from classmark.casebase import merge, schemes, standings
+from classmark.casebase import files, merge, schemes, standings
 from classmark.casebase.schemes import SchemeRow
 from classmark.casebase.store import CaseBase, Step
 from classmark.domain.cases import Origin, Standing
 from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.domain.progress import Progress, silent
-from classmark.engine.measures import share
 from classmark.workflows.importing.identity import plainly_different
 from classmark.workflows.workspace import Workspace
 
@@ -38,7 +37,7 @@ class SchemeMerge:
     def kappa(self) -> float | None:
         """Cohen's kappa: agreement beyond chance. None where chance alone would always agree."""
         ours, theirs = (Counter(pair[side] for pair in self.pairs.elements()) for side in (0, 1))
-        chance = share(sum(count * theirs[classes] for classes, count in ours.items()), self.compared**2)
+        chance = sum(count * theirs[classes] for classes, count in ours.items()) / max(self.compared, 1) ** 2
         return (self.agreed / self.compared - chance) / (1 - chance) if self.compared and chance < 1 else None
 
 
@@ -62,6 +61,8 @@ def merge_case_base(
             report = _merge(workspace, step, other, progress)
             if preview:
                 raise _PreviewedError
+        if not preview:
+            files.merge(workspace.base, other)
         return report
 
 

@@ -8,6 +8,7 @@ from classmark.domain.cases import Action, Decision, Origin, Standing
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document
 from classmark.domain.scheme import Kind, Scheme
+from classmark.workflows.shelving.call_numbers import call_number_in, with_call_numbers
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.schemes import add_unlisted
 
@@ -25,7 +26,7 @@ def decide(workspace: Workspace, scheme: str | None, decisions: Sequence[Decisio
             raise ClassmarkError("That item is no longer in the case-base: its import was undone.")
         kind = Kind.DOCUMENTS if isinstance(found[ids[0]], Document) else Kind.TERMS
         target = workspace.schemes.join(step, workspace.scheme(scheme, kind).name, kind)
-        decisions = [_checked(decision, target) for decision in decisions]
+        decisions = with_call_numbers(workspace, target, [_checked(d, target) for d in decisions])
         now = standings.load(workspace.base, target.name, ids)
         for decision in decisions:
             now[decision.item] = _after(now.get(decision.item, Standing(decision.item)), decision, step.id)
@@ -49,7 +50,12 @@ def _checked(decision: Decision, scheme: Scheme) -> Decision:
         raise ClassmarkError(f"{wrong} no class of the scheme {scheme.name}.")
     chosen = tuple(dict.fromkeys(filter(None, classes)))
     corrected = decision.suggested and set(chosen) != set(decision.suggested)
-    return replace(decision, classes=chosen, action=Action.CORRECT if corrected else decision.action)
+    return replace(
+        decision,
+        classes=chosen,
+        action=Action.CORRECT if corrected else decision.action,
+        call_number=decision.call_number or call_number_in(scheme, decision.classes[0]),
+    )
 
 
 def _after(standing: Standing, decision: Decision, turn: int) -> Standing:
@@ -60,7 +66,9 @@ def _after(standing: Standing, decision: Decision, turn: int) -> Standing:
             call_number = decision.call_number or kept
             return Standing(standing.item, decision.classes, origin, waiting=False, call_number=call_number)
         case Action.CONFIRM if standing.origin:
-            return replace(standing, origin=Origin.REVIEWED, waiting=False, proposed=())
+            return replace(
+                standing, origin=Origin.REVIEWED, waiting=False, proposed=(), proposed_call_number=""
+            )
         case Action.OUT_OF_SCOPE | Action.RETIRE:
             return Standing(standing.item, waiting=False)
         case Action.SKIP:

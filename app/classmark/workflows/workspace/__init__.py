@@ -6,13 +6,14 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from classmark.casebase import file
-from classmark.casebase.items import source_paths
 from classmark.casebase.store import CaseBase, Step
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Kind, Scheme
 from classmark.domain.suggestions import Engine
+from classmark.formats.writing import Output
 from classmark.workflows.workspace.engines import Engines
+from classmark.workflows.workspace.guard import checked
 from classmark.workflows.workspace.known_schemes import DEFAULT_SCHEME, KnownSchemes
 
 
@@ -60,16 +61,14 @@ class Workspace:
         """One transaction and one undo. Workflows called inside it join it."""
         return self.base.step(title, self.curator)
 
-    def refuse_input(self, target: Path) -> None:
-        """No result may be written over the case-base or over a file that was imported into it."""
-        if target.resolve() in {self.path.resolve(), *source_paths(self.base)}:
-            raise ClassmarkError(
-                f"{target.name} is this case-base or one of its inputs; choose another name."
-            )
+    def output(self, path: Path) -> Output:
+        """Leave to write there: never over a case-base, an input or a batch that was sent."""
+        return checked(self.base, path)
+
+    refuse_input = output
 
     def save_copy(self, target: Path) -> None:
-        self.refuse_input(target)
-        file.save_copy(self.base.connection, target)
+        file.save_copy(self.base.connection, self.output(target))
 
 
 @contextmanager

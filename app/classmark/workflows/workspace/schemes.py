@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from classmark.casebase import schemes, standings
+from classmark.casebase import files, schemes, standings
 from classmark.casebase.store import Step
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.scheme import Kind, Scheme, SchemeClass, notation_of
@@ -42,6 +42,7 @@ def load_scheme(workspace: Workspace, name: str, path: Path) -> SchemeReport:
         schemes.put(
             step, replace(row, loaded=True, notation=notation_of(loaded) or row.notation, branch=branch)
         )
+    files.remember(workspace.base, path)
     return SchemeReport(row.name, len(loaded), tuple(sorted(kept)))
 
 
