@@ -17,11 +17,13 @@ class Entry(NamedTuple):
     lcc: tuple[str, ...]
     ddc: tuple[str, ...]
     table_g: bool
+    # Whether a general medical library has many books in it.
+    common: bool
 
     @property
     def description(self) -> str:
         """What the encoder reads."""
-        return f"{self.topic}. {'; '.join(self.terms[:6])}"
+        return f"{self.topic}. {'; '.join(self.terms + self.german)}"
 
 
 @cache
@@ -29,9 +31,9 @@ def open_guide() -> dict[str, Entry]:
     """In shelf order."""
     entries = {}
     for line in resource("schemes", "nlm-guide.tsv").read_text(encoding="utf-8").splitlines()[1:]:
-        class_id, topic, *lists, table_g = line.split("\t")
+        class_id, topic, *lists, table_g, common = line.split("\t")
         terms, german, lcc, ddc = (tuple(cell.split(";")) if cell else () for cell in lists)
-        entries[class_id] = Entry(class_id, topic, terms, german, lcc, ddc, table_g == "yes")
+        entries[class_id] = Entry(class_id, topic, terms, german, lcc, ddc, table_g == "yes", common == "yes")
     return entries
 
 

@@ -43,7 +43,6 @@ class _Links:
         self.inherited = (reached - direct).tocsr()
         # The classes of a heading's parents, for a book that is wider than its headings.
         self.broader = (parents @ reached).tocsr()
-        self.breadth = np.log1p(np.asarray(reached.sum(0)).ravel())
 
 
 def _shared(matrix: csr_matrix, power: float) -> csr_matrix:
@@ -80,14 +79,9 @@ class MeshNumbers:
     def consult(self, items: Sequence[Item]) -> Opinion:
         documents = [item for item in items if isinstance(item, Document)]
         links = _links(self._mesh)
-        title, primary, headings, text = (
+        title, headings, text = (
             _named(self._mesh, Phrases.of([field(document) for document in documents]))
-            for field in (
-                title_of,
-                lambda d: _main_headings(d)[:1],
-                _main_headings,
-                lambda d: [(d.text, 1.0)],
-            )
+            for field in (title_of, _main_headings, lambda d: [(d.text, 1.0)])
         )
 
         def table(named: csr_matrix, classes: csr_matrix) -> Array:
@@ -96,7 +90,6 @@ class MeshNumbers:
         tables = {
             "mesh_title_number": table(title, links.own),
             "mesh_title_listed": table(title, links.listed),
-            "mesh_primary_number": table(primary, links.own),
             "mesh_heading_number": table(headings, links.own),
             "mesh_heading_listed": table(headings, links.listed),
             "mesh_text": table(text, links.own + links.listed),
@@ -104,7 +97,7 @@ class MeshNumbers:
             "mesh_broader": table(title + headings, links.broader),
         }
         scores = np.asarray(sum(tables.values()))
-        tables |= {"mesh_schedule": np.sqrt(guide_index().shares(3 * scores)), "mesh_breadth": links.breadth}
+        tables["mesh_schedule"] = np.sqrt(guide_index().shares(3 * scores))
         return Opinion(partial(self._columns.signals, tables), [self._columns.ranking(scores)])
 
     def reasons(self, item: Item, class_id: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from classmark.documents.sources.nlm_index import (
     GuideColumns,
@@ -17,7 +18,7 @@ from classmark.documents.sources.nlm_index import (
 from classmark.documents.sources.nlm_rules import rule_reasons, rule_tables
 from classmark.domain.items import Document, Item
 from classmark.domain.scheme import Scheme
-from classmark.engine.arrays import Array
+from classmark.engine.arrays import Array, dense_product
 from classmark.engine.source import Opinion
 
 # How the signals are summed to choose candidates and schedules. The ranker has its own weights.
@@ -37,7 +38,9 @@ _WEIGHTS = {
 }
 # The rarity of a term's words that counts as 1: about that of two telling words.
 _RARE = 10
-# Below these, a rule makes no candidate, and a word or a number is not worth naming as a reason.
+# Below these, a class lends nothing to those before it, a rule makes no candidate, and a word or
+# a number is not worth naming as a reason.
+_LEAST_LEAD = 0.2
 _LEAST_RULED = 0.3
 _LEAST_RARE = 3.0
 _LEAST_NEAR = 0.55
@@ -112,15 +115,20 @@ class NlmGuide:
         tables = guide_tables(documents)
         scores = guide_scores(tables)
         tables |= rule_tables(documents, scores)
+        likely = np.where(scores > 0, scores + index.prior, 0)
+        lead = np.exp((likely - likely.max(1, keepdims=True)) / 2) * (scores > 0)
+        leaders = csr_matrix(lead * (lead > _LEAST_LEAD)).power(2)
+        before = dense_product(leaders, index.following) / np.maximum(np.asarray(leaders.sum(1)), 1)
         tables |= {
-            "guide_lead": np.exp((scores - scores.max(1, keepdims=True)) / 2) * (scores > 0),
+            "guide_lead": lead,
+            "guide_general": np.sqrt(before),
             "guide_schedule": np.sqrt(index.shares(scores)),
-            "guide_breadth": np.log1p([len(entry.terms) for entry in index.entries]),
+            "guide_prior": index.prior,
         }
         ruled = (
             tables["rule_form_in_title"] + tables["rule_form_in_subjects"] + 2 * tables["rule_group_class"]
         )
-        rankings = [self._columns.ranking(table) for table in (scores, ruled * (ruled > _LEAST_RULED))]
+        rankings = [self._columns.ranking(table) for table in (likely, ruled * (ruled > _LEAST_RULED))]
         return Opinion(partial(self._columns.signals, tables), rankings)
 
     def reasons(self, item: Item, class_id: str) -> list[str]:

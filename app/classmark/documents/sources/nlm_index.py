@@ -23,10 +23,12 @@ nach nicht oder sich sie sind sowie über um und vom von werden wie wird zu zum 
 """
 _GRAM = 5
 _GRAM_COLUMNS = 1 << 18
-# German spells Latin words with k, z and f.
+# German spells Latin words with k and z.
 _LATIN = str.maketrans("kz", "cc")
 # A class's tenth term counts half as much as its first.
 _FALL = 1 / 9
+# A class counts for so many classes before it, and less by a factor of e for each so many numbers between.
+_SHELF_REACH, _SHELF_FALL = 30, 12
 # Sections that have form numbers of their own, as the schedules do: (letters, first, last).
 _SECTIONS = (
     ("QS", 500, 600),
@@ -67,10 +69,13 @@ def subjects_of(document: Document) -> list[tuple[str, float]]:
     return [(subject, 1.0 if place else 1.5) for place, subject in enumerate(document.subjects)]
 
 
+def _number(class_id: str) -> int:
+    return int(class_id.partition(" ")[2].partition(".")[0].rstrip("A"))
+
+
 def section_of(class_id: str) -> tuple[str, int]:
     """The schedule's letters, and the number from which its form numbers count."""
-    letters, _, rest = class_id.partition(" ")
-    number = int(rest.partition(".")[0].rstrip("A") or 0)
+    letters, number = class_id.partition(" ")[0], _number(class_id)
     return letters, next((low for name, low, high in _SECTIONS if name == letters and low < number < high), 0)
 
 
@@ -204,6 +209,29 @@ class GuideIndex:
         weights = np.exp(scores - scores.max(1, keepdims=True)) * (scores > 0)
         totals = weights @ self._members
         return np.asarray(totals / np.maximum(totals.sum(1, keepdims=True), 1e-9))[:, self.sections]
+
+    @cached_property
+    def prior(self) -> Array:
+        """How much a class is used. The guide has more to say of such a class, and its number is plainer."""
+        sizes = np.log1p([(len(e.terms), len(e.lcc), len(e.ddc)) for e in self.entries]) @ (0.9, 0.35, 0.4)
+        marks = np.array([(e.common, e.id.endswith("0"), "." in e.id) for e in self.entries]) @ (
+            0.5,
+            0.15,
+            -0.25,
+        )
+        return np.asarray(sizes + marks - 1, np.float32)
+
+    @cached_property
+    def following(self) -> csr_matrix:
+        """Classes by those that stand shortly before them, as a general number does before its specifics."""
+        numbers = np.array([_number(entry.id) for entry in self.entries])
+        steps = range(1, _SHELF_REACH)
+        bands = [
+            np.exp(-np.abs(numbers[n:] - numbers[:-n]) / _SHELF_FALL)
+            * (self.sections[n:] == self.sections[:-n])
+            for n in steps
+        ]
+        return csr_matrix(diags(bands, [-n for n in steps]), dtype=np.float32)
 
     @cached_property
     def _members(self) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 from classmark.documents.sources.nlm_index import guide_index, section_of
 from classmark.domain.items import Document
 from classmark.domain.notations import nlm
-from classmark.domain.table_g import PLACES, place_of
+from classmark.domain.table_g import place_of
 from classmark.engine.arrays import Array
 from classmark.knowledge.guide import Entry, general_twin
 
@@ -132,7 +132,7 @@ class _Facts(NamedTuple):
     subject_forms: dict[int, str]
     # For each group: the words, and how surely they make it the book's subject.
     groups: list[tuple[str, float]]
-    place: str
+    place: bool
 
     @classmethod
     def of(cls, document: Document) -> "_Facts":
@@ -147,7 +147,8 @@ class _Facts(NamedTuple):
             named += [number for number in numbers if number.startswith(group.numbers)][:1]
             fields = 1 + bool(subjects) + bool(numbers)
             groups.append((named[0] if named else "", len(named) / fields))
-        return cls(_forms_in(title), _forms_in(subjects), groups, place_of(document))
+        place = bool(document.places or place_of(document))
+        return cls(_forms_in(title), _forms_in(subjects), groups, place)
 
 
 def _forms_in(text: str) -> dict[int, str]:
@@ -174,7 +175,7 @@ def rule_tables(documents: Sequence[Document], scores: Array) -> dict[str, Array
             for subject, column in moves:
                 moved[rows, column] += shares[:, subject] * groups[rows, number]
     members = classes.groups.astype(np.float32)
-    placed = np.array([[bool(found.place)] for found in facts]).reshape(-1, 1)
+    placed = np.array([[found.place] for found in facts]).reshape(-1, 1)
     return {
         "rule_form_in_title": in_title * schedule,
         "rule_form_in_subjects": in_subjects * schedule,
@@ -199,7 +200,7 @@ def rule_reasons(document: Document, column: int) -> list[str]:
         if word and members[column]:
             reasons.append(f"The record says “{word}”, and {group.rule}.")
     if facts.place and classes.by_place[column]:
-        reasons.append(f"The book is about {PLACES[facts.place]}, and Table G divides this number by place.")
+        reasons.append("The record names a place, and Table G divides this number by place.")
     elif not facts.place and classes.placeless[column]:
         reasons.append(
             "The record names no place, so it takes this number and not the Table G number before it."
