@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from classmark.casebase.store import CaseBase
+from classmark.casebase.store import CaseBase, unpack
+from classmark.domain.cases import Action
 from classmark.domain.scheme import Kind
 
 _ITEMS = {
@@ -35,3 +36,15 @@ def batches(base: CaseBase) -> list[tuple[int, str, str]]:
     ):
         names.setdefault((batch, time), []).append(Path(path).name)
     return [(batch, ", ".join(files), time) for (batch, time), files in names.items()]
+
+
+def recent_classes(base: CaseBase, scheme: str, curator: str) -> list[str]:
+    """The classes that the curator accepted in their last hundred steps, latest first."""
+    rows = base.rows(
+        "SELECT classes FROM (SELECT id FROM steps WHERE curator = ? ORDER BY id DESC LIMIT 100) s"
+        " JOIN all_decisions d"
+        " ON d.rowid = (SELECT rowid FROM all_decisions WHERE added = s.id AND +scheme = ?)"
+        " WHERE s.id NOT IN undone AND action IN (?, ?) AND NOT unreviewed ORDER BY s.id DESC",
+        *(curator, scheme, Action.ACCEPT, Action.CORRECT),
+    )
+    return list(dict.fromkeys(class_id for (classes,) in rows for class_id in unpack(classes)))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Container, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -39,10 +39,12 @@ class Shown:
     listed: Sequence[int]
     done: Container[int] = ()
     description: str = ""
+    # For a term that is listed once, its other occurrences.
+    repeats: Mapping[int, Sequence[int]] = field(default_factory=dict)
 
     @property
     def ids(self) -> list[int]:
-        return [item for item in self.listed if item not in self.done]
+        return [each for i in self.listed if i not in self.done for each in (i, *self.repeats.get(i, ()))]
 
 
 class Desk(QObject):

@@ -81,4 +81,5 @@ class Menus(QObject):
         for name, step in (("undo", overview and overview.undo), ("redo", overview and overview.redo)):
             title = ENTRIES[name].title
             self.actions[name].setText(f"{title}: {unmarked(shortened(step.title, 60))}" if step else title)
-            self.actions[name].setEnabled(bool(step))
+        # Undo stays enabled: a decision may be on its way, and a refusal says whose the last step is.
+        self.actions["redo"].setEnabled(bool(overview and overview.redo))

@@ -6,10 +6,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from classmark.casebase import standings
-from classmark.domain.cases import Action, Origin, Standing
+from classmark.domain.cases import Action, Decision, Origin, Standing
 from classmark.domain.errors import ClassmarkError
 from classmark.ui.review.worklist import Worklist
 from classmark.workflows.importing import import_files
+from classmark.workflows.review.deciding import decide
 from classmark.workflows.workspace import opened
 
 CASES = """id,title,ddc,subjects,class
@@ -72,14 +73,14 @@ def test_a_record_is_shown_with_suggestions_precedents_and_place(curator):
     assert review.precedents.title.text() == "Precedents for WG 370"
     evidence = review.precedents.text.toPlainText()
     assert "Chronic heart failure" in evidence and "DDC 616.129" in evidence
-    assert "Cardiovascular" in review.place.path.text()
-    assert review.place.cases(review.place.table.rows[review.place.view.position]) == "3 cases"
+    assert "Cardiovascular" in evidence
 
 
 def test_enter_accepts_and_moves_on(curator):
     first = item(curator)
     curator.press("Return")
-    assert standing(curator, first) == Standing(first.id, ("WG 370",), Origin.REVIEWED, waiting=False)
+    stored = standing(curator, first)
+    assert (stored.classes, stored.origin, stored.waiting) == (("WG 370",), Origin.REVIEWED, False)
     (decision,) = decisions(curator, first)
     assert (decision.action, decision.suggested) == (Action.ACCEPT, ("WG 370",))
     assert 0 < decision.confidence <= 1
@@ -199,6 +200,56 @@ def test_the_call_number_is_finished_between_its_neighbours(curator):
     curator.press("Return")
     assert standing(curator, first).call_number == "WG 370 M6a 2024"
     assert item(curator).source_id == "q2"
+
+
+def test_the_whole_call_number_is_shown_copied_and_stored(curator):
+    first, panel = item(curator), curator.review.suggestions
+    curator.press("2")
+    shown = panel.call_number
+    assert shown.startswith(f"{offered(curator)[1]} M") and shown.endswith(" 2024")
+    assert shown in panel.accept.text()
+    curator.press("Ctrl+C", "Return")
+    assert standing(curator, first).call_number == shown == QApplication.clipboard().text()
+
+
+def test_a_whole_call_number_typed_into_the_search_is_kept(curator):
+    first = item(curator)
+    curator.press("/")
+    curator.type("WG 210 H436 1999")
+    curator.press("Return", "Return")
+    assert standing(curator, first).call_number == "WG 210 H436 1999"
+
+
+def test_the_schedule_opens_at_the_suggestion_and_gives_another_class(curator):
+    first, tree = item(curator), curator.review.schedule.tree
+    curator.press("B")
+    assert tree.nodes.class_at(tree.currentIndex()) == "WG 370"
+    curator.press("Up")
+    above = tree.nodes.class_at(tree.currentIndex())
+    assert above.startswith("WG 3") and above in curator.review.schedule.details.toPlainText()
+    curator.press("Return")
+    assert standing(curator, first).waiting
+    curator.press("Return")
+    assert standing(curator, first).classes == (above,)
+
+
+def test_the_search_opens_on_the_classes_accepted_last(curator):
+    curator.press("Return", "Return", "/")
+    assert len(offered(curator)) == 2 and offered(curator)[1] == "WG 370"
+    curator.press("Down", "Return")
+    assert curator.review.suggestions.chosen == ("WG 370",)
+
+
+def test_undo_takes_back_ones_own_step_and_leaves_a_colleagues(curator, base):
+    first = item(curator)
+    curator.press("Return")
+    second = item(curator)
+    with opened(base, curator="a colleague") as other:
+        decide(other, "nlm", [Decision(second.id, Action.ACCEPT, ("WI 700",))])
+    curator.press("Ctrl+Z")
+    assert item(curator) == first and standing(curator, first).waiting
+    curator.press("Return")
+    assert [d.curator for d in decisions(curator, second)] == ["a colleague"]
 
 
 def test_full_record_and_precedents_are_one_key_away(curator):

@@ -95,16 +95,15 @@ class BrowsePage(Page):
             self.rows.set_keys((), partial(_fetch, self._scheme))
         scheme, unused = self._scheme, self.unused.isChecked()
 
-        def read(workspace: Workspace, _: Progress) -> tuple[list[Node], int]:
-            shelf = browsing.shelf_of(workspace, workspace.scheme(scheme))
-            return browsing.tree(workspace, scheme, unused), shelf.combinations.total()
+        def read(workspace: Workspace, _: Progress) -> list[Node]:
+            cases = browsing.shelf_of(workspace, workspace.scheme(scheme)).combinations.total()
+            return [Node("", "", self.tr("All cases"), 0, cases), *browsing.tree(workspace, scheme, unused)]
 
-        self.desk.read(
-            self.tr("Counting the cases"),
-            read,
-            lambda found: self.tree.show_nodes(*found, self.branch),
-            key=self.tree,
-        )
+        def show(nodes: list[Node]) -> None:
+            self.tree.show_nodes(nodes)
+            self.tree.go_to(self.branch)
+
+        self.desk.read(self.tr("Counting the cases"), read, show, key=self.tree)
         self._list_cases()
 
     def reveal(self, request: object) -> None:
@@ -115,9 +114,7 @@ class BrowsePage(Page):
         self.refresh()
 
     def selected(self) -> list[int]:
-        selection = self.table.selectionModel().selection()
-        spans = sorted((span.top(), span.bottom()) for span in map(selection.at, range(selection.count())))
-        return list(dict.fromkeys(item for top, bottom in spans for item in self.rows.keys[top : bottom + 1]))
+        return [self.rows.keys[position] for position in self.table.selected_rows()]
 
     def _connect(self) -> None:
         self.tree.moved.connect(self._go_to)

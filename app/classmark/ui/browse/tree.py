@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
 from classmark.ui import theme
@@ -18,7 +18,7 @@ Role = Qt.ItemDataRole
 
 
 class _Nodes(QAbstractItemModel):
-    """An index's id is its node's position in `nodes`, which is 0 for the row of all cases."""
+    """An index's id is its node's position in `nodes`. A node with no id stands for all cases."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,7 +71,7 @@ class _Nodes(QAbstractItemModel):
         name = "  ".join(dict.fromkeys(filter(None, words)))
         if role == Role.ToolTipRole:
             return plain_tip(name)
-        return f"{node.total:,}" if index.column() else name
+        return name if not index.column() else f"{node.total:,}" if node.total else ""
 
 
 class SchemeTree(QTreeView):
@@ -86,28 +86,30 @@ class SchemeTree(QTreeView):
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setIndentation(14)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._open: set[str] = set()
-        self._filling = False
         self.expanded.connect(lambda index: self._open.add(self.nodes.class_at(index)))
         self.collapsed.connect(lambda index: self._open.discard(self.nodes.class_at(index)))
-        self.selectionModel().currentRowChanged.connect(self._move)
+        self.selectionModel().currentRowChanged.connect(
+            lambda index: self.moved.emit(self.nodes.class_at(index))
+        )
 
-    def show_nodes(self, nodes: Sequence[Node], cases: int, current: str) -> None:
+    def show_nodes(self, nodes: Sequence[Node]) -> None:
         """What was unfolded stays so."""
-        self._filling = True
-        scrolled = self.verticalScrollBar().value()
-        self.nodes.set_nodes([Node("", "", self.tr("All cases"), 0, cases), *nodes])
-        self.setColumnWidth(1, theme.metrics().horizontalAdvance(f"{cases:,}") + 22)
+        scrolled, most = self.verticalScrollBar().value(), max((node.total for node in nodes), default=0)
+        self.nodes.set_nodes(nodes)
+        self.setColumnWidth(1, theme.metrics().horizontalAdvance(f"{most:,}") + 16)
         for class_id in list(self._open):
             self.expand(self.nodes.index_of(class_id))
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
-        self.setCurrentIndex(self.nodes.index_of(current))
-        self.scrollTo(self.currentIndex())
-        self._filling = False
 
-    def _move(self, index: QModelIndex) -> None:
-        if not self._filling:
-            self.moved.emit(self.nodes.class_at(index))
+    def go_to(self, class_id: str) -> None:
+        index = self.nodes.index_of(class_id)
+        seen = self.viewport().rect().contains(self.visualRect(index).center())
+        with QSignalBlocker(self):
+            self.setCurrentIndex(index)
+        if not seen:
+            self.scrollTo(index, QTreeView.ScrollHint.PositionAtCenter)

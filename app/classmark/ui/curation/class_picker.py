@@ -1,21 +1,19 @@
-"""Choosing a class by number or caption."""
-
-from __future__ import annotations
+"""Choosing a class: from those used lately, from the tree, or by a search."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from classmark.ui.browse.schedule import SchedulePane
 from classmark.ui.desk import Desk
-from classmark.ui.widgets import Dialog, Placeholder, RowTable, SearchBox, TableView
-
-if TYPE_CHECKING:
-    from classmark.workflows.workspace import Workspace
+from classmark.ui.review.candidates import CandidateList
+from classmark.ui.widgets import Dialog, Panel, Placeholder, SearchBox, row
+from classmark.workflows.review.classes import Candidate, candidate, search_classes
+from classmark.workflows.workspace import Workspace
 
 
 class ClassPicker(Dialog):
-    """`offered` is listed until something is typed."""
+    """Until something is typed, it lists the `offered` classes, or else the recent ones."""
 
     def __init__(
         self,
@@ -27,50 +25,54 @@ class ClassPicker(Dialog):
     ) -> None:
         super().__init__(parent, title)
         self._desk, self._chosen, self._offered = desk, chosen, offered
-        self.search = SearchBox(self.tr("Number or caption"))
-        self.search.textChanged.connect(self._find)
-        self.rows: RowTable[tuple[str, str]] = RowTable(
-            (self.tr("Class"), self.tr("Caption")), lambda cells: cells
-        )
-        self._table = TableView(self.tr("Classes"), self.rows, (14, 0))
-        self._table.doubleClicked.connect(self._choose)
-        self._found = Placeholder(self._table)
-        self.search.stepped.connect(self._table.step)
+        self.search = SearchBox(self.tr("A number, a caption or a subject"))
+        self.list = CandidateList()
+        self.schedule = SchedulePane(desk)
+        self._found = Placeholder(self.list)
+        self._panel = Panel("", self._found)
+        sides = row()
+        for side in (self._panel, Panel(self.tr("Schedule"), self.schedule)):
+            sides.addWidget(side, 1)
         self.body.addWidget(self.search)
-        self.body.addWidget(self._found, 1)
-        self._button = self.add_button(self.tr("Choose"), self._choose, primary=True)
-        self.search.returnPressed.connect(self._button.click)
+        self.body.addLayout(sides, 1)
+        self.add_button(self.tr("Choose"), self.schedule.pick, primary=True)
         self.add_close()
-        self.resize(620, 440)
-        self._find()
+        self.search.textChanged.connect(lambda: self._find(take=False))
+        self.search.returnPressed.connect(lambda: self._find(take=True))
+        self.search.stepped.connect(self.list.step)
+        self.list.current_changed.connect(self._follow_list)
+        self.list.doubleClicked.connect(lambda: self._choose(self.list.highlighted))
+        self.schedule.picked.connect(self._choose)
+        self.fit(920, 560)
+        self._find(take=False)
 
-    def _find(self) -> None:
+    def _find(self, take: bool) -> None:
         name, query, offered = self._desk.scheme, self.search.text().strip(), self._offered
 
-        def find(workspace: Workspace) -> list[tuple[str, str]]:
-            scheme = workspace.scheme(name)
-            return [
-                (class_id, scheme.caption(class_id))
-                for class_id in (scheme.search(query) if query else offered)
-            ]
+        def find(workspace: Workspace) -> Sequence[Candidate]:
+            if offered and not query:
+                return tuple(candidate(workspace.scheme(name), class_id) for class_id in offered)
+            return search_classes(workspace, name, query)
 
-        # Until the answer comes, the list is that of an earlier query.
-        self._button.setEnabled(False)
-        self._desk.ask(find, self._show, key=self)
+        def arrive(found: Sequence[Candidate]) -> None:
+            listed = self.tr("Likely classes") if offered else self.tr("Recent classes")
+            self._panel.set_title(self.tr("Classes found") if query else listed)
+            if found != self.list.table.rows:
+                self.list.show_candidates(found, found[0].class_id if found else "", numbered=False)
+            if found:
+                self._found.show_content()
+            else:
+                self._found.say(self.tr("No class matches") if query else self.tr("None yet"), icon="search")
+            if take:
+                self._choose(self.list.highlighted)
 
-    def _show(self, found: list[tuple[str, str]]) -> None:
-        self.rows.set_rows(found)
-        self._button.setEnabled(bool(found))
-        if found:
-            self._found.show_content()
-            self._table.select(0)
-        else:
-            typed = self.search.text().strip()
-            self._found.say(
-                self.tr("No class matches") if typed else self.tr("Type a number or a caption"), icon="search"
-            )
+        self._desk.ask(find, arrive, key=self)
 
-    def _choose(self) -> None:
-        if found := self.rows.row_at(self._table.position):
+    def _follow_list(self) -> None:
+        if self.list.highlighted:
+            self.schedule.show_class(self.list.highlighted.class_id)
+
+    def _choose(self, found: Candidate | None) -> None:
+        if found and self.isVisible():
             self.accept()
-            self._chosen(found[0])
+            self._chosen(found.class_id)

@@ -10,7 +10,7 @@ from classmark.ui import icons, theme
 from classmark.ui.widgets import RowTable, TableView, paint_confidence, percent
 from classmark.ui.widgets.painting import RowPainter, draw_text
 from classmark.ui.widgets.tables import Index
-from classmark.workflows.review.reviewing import Candidate
+from classmark.workflows.review.classes import Candidate
 
 # Where a row's tick box lies, from its left edge.
 _BOX = range(26, 52)
@@ -106,7 +106,7 @@ class _CandidatePainter(RowPainter):
             area.setLeft(area.left() + 44)
         if candidate.confidence is not None:
             bar = QRect(area)
-            bar.setLeft(area.right() - theme.metrics().height() * 6)
+            bar.setLeft(area.right() - theme.metrics().height() * (5 if area.width() > 420 else 3))
             painter.setFont(theme.font())
             paint_confidence(painter, bar, candidate.confidence)
             area.setRight(bar.left() - 10)
@@ -126,9 +126,9 @@ class _CandidatePainter(RowPainter):
         used = draw_text(painter, area, candidate.class_id, ink, theme.font(bold=True))
         column = theme.metrics(bold=True).horizontalAdvance("0" * min(view.id_width + 1, 12))
         area.setLeft(area.left() + max(used, column) + 12)
-        used = draw_text(painter, area, candidate.caption, ink, theme.font())
+        used = draw_text(painter, area, candidate.caption, ink, theme.font(), keep_end=True)
         area.setLeft(area.left() + used + 10)
-        if area.width() > 60:
+        if area.width() > theme.metrics(0.9).horizontalAdvance(candidate.heading):
             draw_text(painter, area, candidate.heading, shades.muted, theme.font(0.9))
 
     def _box(self, painter: QPainter, box: QRect, class_id: str) -> None:

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QTextEdit
 
 from classmark.domain.cases import Action, Decision
 from classmark.domain.items import Document, Occurrence
 from classmark.ui.review.call_number_dialog import CallNumberDialog
 from classmark.ui.review.markup import document_of
 from classmark.ui.review.record_dialog import RecordDialog
+from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import shortened
 from classmark.workflows.review.deciding import decide
 from classmark.workflows.review.queueing import decisions_before
@@ -31,6 +33,8 @@ class Decider(QObject):
     def __init__(self, page: ReviewPage) -> None:
         super().__init__(page)
         self._page, self._desk = page, page.desk
+        # For a curator who accepts first and then pastes into the catalogue.
+        self._last_call_number = ""
 
     def buttons(self) -> frozenset[str]:
         """The actions that suit the kind of item and its standing."""
@@ -46,8 +50,10 @@ class Decider(QObject):
             names |= {"reject", "not_a_term"}
         if isinstance(item, Occurrence):
             names.add("whole_term")
+        if len(self._page.queue.with_repeats(item.id)) > 1:
+            names.add("one_by_one")
         if isinstance(item, Document) and sheet.shelved:
-            names.add("call_number")
+            names |= {"call_number", "copy"}
         if (document := document_of(item)) and document.text:
             names.add("abstract_terms")
         return frozenset(names)
@@ -55,9 +61,19 @@ class Decider(QObject):
     def possible(self) -> frozenset[str]:
         page = self._page
         if page.sheet is None:
-            return _MOVES
+            return _MOVES | {"copy"}
         panel, highlighted = page.suggestions, page.suggestions.list.highlighted
-        names = {*_MOVES, *self.buttons(), "accept", "tick", "search", "note", "out_of_scope"}
+        names = {
+            *_MOVES,
+            *self.buttons(),
+            "accept",
+            "tick",
+            "copy",
+            "search",
+            "schedule",
+            "note",
+            "out_of_scope",
+        }
         if not panel.chosen:
             names -= _NEED_A_CLASS
         if highlighted is None or highlighted.confidence is None or panel.searching:
@@ -72,6 +88,9 @@ class Decider(QObject):
         page, panel, sheet = self._page, self._page.suggestions, self._page.sheet
         if name == "filter":
             page.queue.filters.show_all()
+            return
+        if name == "copy":
+            self._copy()
             return
         if name in _MOVES or sheet is None:
             page.queue.step(1 if name == "next" else -1)
@@ -88,7 +107,9 @@ class Decider(QObject):
             "whole_term": lambda: self._accept_whole_term(sheet),
             "not_a_term": lambda: self._refuse_term(sheet),
             "tick": panel.list.tick,
-            "search": panel.search.setFocus,
+            "search": panel.begin_search,
+            "schedule": page.toggle_schedule,
+            "one_by_one": lambda: page.reveal(Worklist(item.name, page.queue.with_repeats(item.id))),
             "note": panel.write_note,
             "guess": panel.show_guesses,
             "call_number": lambda: self._finish_call_number(sheet),
@@ -102,21 +123,29 @@ class Decider(QObject):
         panel = self._page.suggestions
         if panel.searching and panel.list.highlighted:
             panel.take(panel.list.highlighted)
-        elif sheet.review.standing.origin and set(panel.chosen) == set(sheet.review.standing.classes):
+        elif panel.confirms:
             self._decide(sheet, Action.CONFIRM, sheet.review.standing.classes)
         else:
-            self._decide(sheet, Action.ACCEPT, panel.chosen)
+            self._decide(sheet, Action.ACCEPT, panel.chosen, panel.typed_call_number)
+
+    def _copy(self) -> None:
+        focus, page = QApplication.focusWidget(), self._page
+        if isinstance(focus, QTextEdit) and focus.textCursor().hasSelection():
+            focus.copy()
+            return
+        shown = page.suggestions.call_number or ", ".join(page.suggestions.chosen)
+        if text := shown if page.sheet else self._last_call_number:
+            QApplication.clipboard().setText(text)
+            self._desk.notify(self.tr("Copied {0}.").format(text))
 
     def _finish_call_number(self, sheet: Sheet) -> None:
-        document, standing = sheet.review.item, sheet.review.standing
+        document = sheet.review.item
         assert isinstance(document, Document)
         classes, scheme = self._page.suggestions.chosen, self._desk.scheme
 
         def show(proposal: Proposal) -> None:
             if sheet is self._page.sheet:
-                dialog = CallNumberDialog(
-                    self._desk, self._page.window(), document, proposal, standing.call_number
-                )
+                dialog = CallNumberDialog(self._desk, self._page.window(), document, proposal)
                 dialog.accepted.connect(
                     lambda: self._decide(sheet, Action.ACCEPT, classes, dialog.call_number)
                 )
@@ -145,27 +174,37 @@ class Decider(QObject):
         self, sheet: Sheet, action: Action, classes: tuple[str, ...] = (), call_number: str = ""
     ) -> None:
         decision = self._decision(sheet, action, classes, call_number)
+        if action in (Action.ACCEPT, Action.CONFIRM):
+            self._last_call_number = call_number or self._page.suggestions.call_number
+        repeats = self._page.queue.with_repeats(decision.item)[1:]
 
         def store(workspace: Workspace, scheme: str) -> list[int]:
-            decide(workspace, scheme, [decision])
+            decide(workspace, scheme, [decision, *(Decision(item, action, classes) for item in repeats)])
             return [] if action in (Action.REJECT, Action.SKIP) else [decision.item]
 
         self._store(store, self._told(decision, sheet.review.item.name), stay=action is Action.REJECT)
 
     def _accept_whole_term(self, sheet: Sheet) -> None:
         decision = self._decision(sheet, Action.ACCEPT, self._page.suggestions.chosen)
-        told = self.tr("Accepted {0} for the term “{1}” wherever it occurs.")
-        self._store(
-            lambda workspace, scheme: accept_whole_term(workspace, scheme, decision),
-            told.format(", ".join(decision.classes), shortened(sheet.review.item.name)),
-        )
+        others = [Decision(item, Action.ACCEPT, decision.classes) for item in self._page.queue.selected[1:]]
+        told = self.tr("Accepted {0} for {1}").format(", ".join(decision.classes), self._selection(sheet))
+
+        def store(workspace: Workspace, scheme: str) -> list[int]:
+            with workspace.step(told):
+                return [i for each in (decision, *others) for i in accept_whole_term(workspace, scheme, each)]
+
+        self._store(store, self.tr("{0}, in every text.").format(told))
 
     def _refuse_term(self, sheet: Sheet) -> None:
-        item = sheet.review.item
+        chosen = self._page.queue.selected
         self._store(
-            lambda workspace, scheme: mark_not_a_term(workspace, scheme, [item.id]),
-            self.tr("“{0}” is not a term, and will not be offered again.").format(shortened(item.name)),
+            lambda workspace, scheme: mark_not_a_term(workspace, scheme, chosen),
+            self.tr("Not a term, and not to be offered again: {0}.").format(self._selection(sheet)),
         )
+
+    def _selection(self, sheet: Sheet) -> str:
+        count = len(self._page.queue.selected)
+        return self.tr("{0:,} terms").format(count) if count > 1 else f"“{shortened(sheet.review.item.name)}”"
 
     def _store(self, store: Callable[[Workspace, str], list[int]], told: str, stay: bool = False) -> None:
         """`store` returns the items that it has dealt with. The screen moves on only once they are saved."""
@@ -202,4 +241,5 @@ class Decider(QObject):
             Action.CONFIRM: self.tr("“{1}” keeps {0}."),
             Action.RETIRE: self.tr("“{1}” is retired, and no longer a precedent."),
         }[decision.action]
-        return sentence.format(decision.call_number or ", ".join(decision.classes), shortened(name, 80))
+        whole = self._last_call_number if decision.action is Action.ACCEPT else ""
+        return sentence.format(whole or ", ".join(decision.classes), shortened(name, 80))

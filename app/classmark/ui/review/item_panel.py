@@ -3,6 +3,8 @@
 from functools import partial
 from html import escape
 
+from PySide6.QtGui import QKeySequence
+
 from classmark.domain.items import Document, Item, Occurrence, Term
 from classmark.domain.suggestions import Evidence
 from classmark.ui.desk import Desk
@@ -31,6 +33,11 @@ class ItemPanel(Panel):
             name: KeyButton(text, key, partial(desk.trigger, name))
             for name, text, key in (
                 ("abstract_terms", self.tr("Its terms"), "T"),
+                (
+                    "copy",
+                    self.tr("Copy"),
+                    QKeySequence("Ctrl+C").toString(QKeySequence.SequenceFormat.NativeText),
+                ),
                 ("call_number", self.tr("Call number"), "C"),
                 ("full_record", self.tr("Full record"), "F"),
             )

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QSizePolicy
 
-from classmark.ui.widgets import Button, Label, row
+from classmark.ui.widgets import Button, ElidedLabel, Label, row
 
 
 class KeyButton(Button):
@@ -14,7 +15,9 @@ class KeyButton(Button):
         super().__init__("", clicked, "quiet")
         self.setAccessibleName(text)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._layout = row(Label(key, "key"), Label(text), spacing=5, margin=4)
+        # On a small screen its words give way, and the key stays.
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self._layout = row(Label(key, "key"), ElidedLabel(text), spacing=5, margin=4)
         self._layout.setContentsMargins(6, 4, 6, 4)
         self.setLayout(self._layout)
 
@@ -22,4 +25,4 @@ class KeyButton(Button):
         return self._layout.sizeHint()
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+        return self._layout.minimumSize()

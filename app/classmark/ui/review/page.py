@@ -1,34 +1,33 @@
 """The review screen: the queue, the item with its suggestions, and the evidence."""
 
-from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShortcut, QShowEvent
-from PySide6.QtWidgets import QApplication, QTextBrowser
+from PySide6.QtWidgets import QApplication, QStackedWidget, QTextBrowser
 
 from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.domain.scheme import Kind
+from classmark.ui.browse.schedule import SchedulePane
 from classmark.ui.desk import Desk
 from classmark.ui.review.decider import Decider
 from classmark.ui.review.item_panel import ItemPanel
-from classmark.ui.review.place_panel import PlacePanel
+from classmark.ui.review.key_button import KeyButton
 from classmark.ui.review.precedents_panel import PrecedentsPanel
-from classmark.ui.review.queue_model import AFTER_PAINTING_MS
 from classmark.ui.review.queue_panel import QueuePanel
 from classmark.ui.review.record_dialog import RecordDialog
 from classmark.ui.review.remarks import explain_empty, remark_on
 from classmark.ui.review.suggestions_panel import SuggestionsPanel
 from classmark.ui.review.worklist import Worklist
-from classmark.ui.widgets import Page, Placeholder, Splitter, column, is_enter
+from classmark.ui.widgets import Page, Panel, Placeholder, Splitter, column, is_enter
 from classmark.ui.worker import Job
 from classmark.workflows.review import reviewing
 from classmark.workflows.review.reviewing import Sheet, Support
 
 # For this long the item before stays on the screen, so that moving on does not flicker.
 PATIENCE_MS = 150
-# In per cent: the height of the item and of the class's place, and the width of the evidence.
-_SHARES = {"records": (35, 28, 45), "abstracts": (52, 24, 45), "terms": (38, 20, 56)}
+# In per cent: the height of the item, and the width of the evidence.
+_SHARES = {"records": (35, 45), "abstracts": (52, 45), "terms": (38, 52)}
 
 
 class ReviewPage(Page):
@@ -37,7 +36,6 @@ class ReviewPage(Page):
         # None while the next one is on its way: no key then decides anything.
         self.sheet: Sheet | None = None
         self.support: Support | None = None
-        self.sizes: Counter[str] | None = None
         self._shown = 0
         self._loading: Job | None = None
         self._supports: dict[str, Support] = {}
@@ -45,32 +43,33 @@ class ReviewPage(Page):
         self.item = ItemPanel(desk)
         self.suggestions = SuggestionsPanel(desk)
         self.precedents = PrecedentsPanel(desk)
-        self.place = PlacePanel()
+        self.schedule = SchedulePane(desk)
+        self._browser = Panel(self.tr("Schedule: Enter picks a class"), self.schedule)
+        self._browser.header.addWidget(KeyButton(self.tr("Precedents"), "B", self.toggle_schedule))
         self._decider = Decider(self)
         self._arranged = False
         # From the outside in: a panel is styled anew each time that it or an ancestor gets a parent.
         self._sides = Splitter()
-        self._middle, self._right = Splitter(vertical=True), Splitter(vertical=True)
+        self._middle, self._right = Splitter(vertical=True), QStackedWidget()
         self.work, whole = Placeholder(self._sides), Splitter()
         self.setLayout(column(whole))
         whole.hold(self.queue, self.work)
         self._sides.hold(self._middle, self._right)
         self._middle.hold(self.item, self.suggestions)
-        self._right.hold(self.precedents, self.place)
+        self._right.addWidget(self.precedents)
+        self._right.addWidget(self._browser)
         whole.arrange("review", [22, 78])
         self._arrange("records")
         self.setFocusProxy(self.suggestions)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._show_waiting)
-        self._counting = QTimer(self, singleShot=True, interval=AFTER_PAINTING_MS)
-        self._counting.timeout.connect(self._ask_sizes)
         self._connect()
 
     def refresh(self) -> None:
         self.queue.refresh()
 
     def reveal(self, request: object) -> None:
-        """A `Worklist`, or the id of an item whose decision has just been undone or redone."""
+        """A `Worklist`, or the id of an item that was just added, or whose decision was undone or redone."""
         if isinstance(request, Worklist):
             self.queue.show_worklist(request)
         elif isinstance(request, int):
@@ -105,6 +104,14 @@ class ReviewPage(Page):
         self._patience.stop()
         if self._loading:
             self._loading.drop()
+
+    def toggle_schedule(self) -> None:
+        if self.schedule.isVisible():
+            self._right.setCurrentIndex(0)
+            self.suggestions.focus()
+        else:
+            self._right.setCurrentWidget(self._browser)
+            self.schedule.setFocus()
 
     def read_precedent(self, position: int = 0) -> None:
         if self.support and self.support.grounds.precedents:
@@ -142,21 +149,20 @@ class ReviewPage(Page):
         self.suggestions.list.turned.connect(self.queue.step)
         self.suggestions.list.doubleClicked.connect(lambda: self.perform("accept"))
         self.precedents.opened.connect(self.read_precedent)
-        self.place.picked.connect(self.suggestions.take)
+        self.schedule.picked.connect(self.suggestions.take)
         for position in range(9):
             QShortcut(str(position + 1), self, partial(self._pick, position))
 
     def start_over(self) -> None:
         self.hold()
-        self.sizes, self._shown, self._arranged = None, 0, False
+        self._shown, self._arranged = 0, False
         self.queue.start_over()
         self._patience.start()
 
     def _arrange(self, kind: str) -> None:
-        item, place, evidence = _SHARES[kind]
+        item, evidence = _SHARES[kind]
         self._sides.arrange(f"review-{kind}-work", [100 - evidence, evidence])
         self._middle.arrange(f"review-{kind}-middle", [item, 100 - item])
-        self._right.arrange(f"review-{kind}-right", [100 - place, place])
 
     def _pick(self, position: int) -> None:
         if self.sheet:
@@ -200,17 +206,13 @@ class ReviewPage(Page):
                 "terms" if self.desk.kind is Kind.TERMS else "records" if sheet.shelved else "abstracts"
             )
         self.item.show_item(item)
+        self.suggestions.times = len(self.queue.with_repeats(item.id))
         self.suggestions.show_sheet(sheet, remark_on(sheet, self.queue.worklist), item.id == self._shown)
         self._shown = item.id
+        self.queue.model.scheme = sheet.scheme
         if sheet.advised:
             self.queue.model.take_review(item.id, sheet.review.advice)
         self._follow_highlight()
-        self._counting.start()
-
-    def _ask_sizes(self) -> None:
-        """The first count reads every case, so the suggestions do not wait for it."""
-        count = partial(reviewing.class_sizes, scheme=self.desk.scheme)
-        self.desk.ask(count, self._count, key=self.place, later=True)
 
     def _fail(self, error: Exception) -> None:
         self._patience.stop()
@@ -225,10 +227,11 @@ class ReviewPage(Page):
 
     def _follow_highlight(self) -> None:
         candidate, sheet, scheme = self.suggestions.list.highlighted, self.sheet, self.desk.scheme
+        if candidate:
+            self.schedule.show_class(candidate.class_id)
         if candidate is None:
             self.support = None
             self.precedents.clear()
-            self.place.clear()
         elif sheet and candidate.class_id in self._supports:
             if self.support is not self._supports[candidate.class_id]:
                 self.support = self._supports[candidate.class_id]
@@ -249,14 +252,8 @@ class ReviewPage(Page):
 
     def _show_support(self) -> None:
         if self.support and self.sheet:
-            cases = None if self.sizes is None else self.sizes[self.support.class_id]
-            self.precedents.show_support(self.sheet.review.item, self.support, cases)
+            self.precedents.show_support(self.sheet.review.item, self.support)
             self.item.show_evidence(self.support.grounds.evidence)
-            self.place.show_support(self.support, self.sizes)
-
-    def _count(self, sizes: Counter[str]) -> None:
-        first, self.sizes = self.sizes is None, sizes
-        self._show_support() if first else self.place.show_sizes(sizes)
 
     def _offer(self) -> None:
         possible, shown = self._decider.possible(), self._decider.buttons()

@@ -13,7 +13,7 @@ from classmark.ui.desk import Desk
 from classmark.ui.review import markup
 from classmark.ui.review.key_button import KeyButton
 from classmark.ui.terms.alignment_view import AlignmentView
-from classmark.ui.widgets import Panel, Placeholder, RichText, column, shortened
+from classmark.ui.widgets import Panel, Placeholder, RichText, column, row, shortened
 from classmark.workflows.review.reviewing import Support
 
 _CUES = 8
@@ -34,7 +34,8 @@ class PrecedentsPanel(Panel):
         both.setLayout(column(self.text, self.alignment, spacing=4))
         self._content = Placeholder(both)
         self._read = KeyButton(self.tr("Read"), "P", lambda: desk.trigger("precedent"))
-        self.header.addWidget(self._read)
+        browse = KeyButton(self.tr("Schedule"), "B", lambda: desk.trigger("schedule"))
+        self.header.addLayout(row(self._read, browse, spacing=0))
         self.body.addWidget(self._content)
         self.text.link_clicked.connect(lambda link: self.opened.emit(int(link)))
         self.clear()
@@ -45,31 +46,23 @@ class PrecedentsPanel(Panel):
         advice = self.tr("Highlight a class to see the earlier cases that speak for it.")
         self._content.say(self.tr("No class is highlighted"), advice, "book")
 
-    def show_support(self, item: Item, support: Support, cases: int | None) -> None:
+    def show_support(self, item: Item, support: Support) -> None:
         grounds = support.grounds
         self.set_title(self.tr("Precedents for {0}").format(support.class_id))
         self._read.setEnabled(bool(grounds.precedents))
-        if grounds.precedents or grounds.evidence.reasons or grounds.evidence.cues:
-            aligned = not isinstance(item, Document) and bool(grounds.precedents)
-            self.text.shrink_to_fit(aligned)
-            self.text.show_html(lambda: self._html(support, cases, aligned))
-            self.alignment.setVisible(aligned)
-            if aligned:
-                self.alignment.show_precedents(item, [precedent for precedent, _ in grounds.precedents])
-            self._content.show_content()
-        else:
-            self._content.say(self.tr("No precedent"), self._none(support, cases), "book")
+        aligned = not isinstance(item, Document) and bool(grounds.precedents)
+        self.text.shrink_to_fit(aligned)
+        self.text.show_html(lambda: self._html(support, aligned))
+        self.alignment.setVisible(aligned)
+        if aligned:
+            self.alignment.show_precedents(item, [precedent for precedent, _ in grounds.precedents])
+        self._content.show_content()
 
-    def _none(self, support: Support, cases: int | None) -> str:
-        if cases == 0:
-            return self.tr("{0} has no case yet. Accept it, and this item is its first.").format(
-                support.class_id
-            )
-        return self.tr("No case of {0} resembles this item.").format(support.class_id)
-
-    def _html(self, support: Support, cases: int | None, aligned: bool) -> str:
+    def _html(self, support: Support, aligned: bool) -> str:
         evidence = support.grounds.evidence
-        parts = [markup.paragraph(reason, "reason") for reason in evidence.reasons]
+        place = " › ".join(filter(None, (*support.description.path, support.description.wording)))
+        parts = [markup.paragraph("" if aligned else place, "small")]
+        parts += [markup.paragraph(reason, "reason") for reason in evidence.reasons]
         if evidence.cues:
             cues = markup.chips(text for text, _ in evidence.cues[: _CUES // 2 if aligned else _CUES])
             parts.append(
@@ -79,8 +72,8 @@ class PrecedentsPanel(Panel):
             return "".join(parts)
         rows = [self._precedent(place, *pair) for place, pair in enumerate(support.grounds.precedents)]
         if not rows:
-            told = evidence.reasons and cases == 0
-            return "".join([*parts, markup.paragraph("" if told else self._none(support, cases), "muted")])
+            none = self.tr("No earlier case of {0} resembles this item.").format(support.class_id)
+            return "".join([*parts, markup.paragraph(none, "muted")])
         return "".join(
             [
                 *parts,
@@ -98,6 +91,9 @@ class PrecedentsPanel(Panel):
         style = f"color: {shades.text}; font-weight: 600"
         name = f'<a href="{place}" style="{style}">{escape(shortened(item.name, 200))}</a>'
         lines = [f'{name}&nbsp; <span class="small">{aside}</span>']
+        if case.origin is Origin.REFERENCE and isinstance(item, Document):
+            whose = self.tr("reference: {0}").format(item.supplier or self.tr("another library"))
+            lines[0] += f" {markup.chips([whose])}"
         if precedent.shares:
             # A notation is not broken over two lines.
             whole = (

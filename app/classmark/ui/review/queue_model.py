@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStyleOptionViewItem
 
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Occurrence
+from classmark.domain.scheme import Scheme
 from classmark.domain.suggestions import Advice
 from classmark.ui import icons, theme
 from classmark.ui.desk import Desk
@@ -29,6 +30,9 @@ class QueueModel(LazyTable[QueueRow | None]):
         super().__init__(desk, [""], lambda entry: [entry.item.name if entry else ""])
         self.done: set[int] = set()
         self.advice: dict[int, Advice] = {}
+        self.repeats: dict[int, list[int]] = {}
+        # For the captions of classes whose ids say nothing, such as T047.
+        self.scheme: Scheme | None = None
         self._current: set[int] = set()
         self._wanted: dict[int, None] = {}
         self._scoring = QTimer(self, singleShot=True, interval=AFTER_PAINTING_MS)
@@ -37,7 +41,7 @@ class QueueModel(LazyTable[QueueRow | None]):
         self._ready = False
 
     def show_listing(self, listing: Listing) -> None:
-        self.done = set(listing.done)
+        self.done, self.repeats = set(listing.done), listing.repeats
         self.advice.update(listing.advice)
         self._wanted = {}
         scheme = self._desk.scheme
@@ -71,6 +75,9 @@ class QueueModel(LazyTable[QueueRow | None]):
             if not self._scoring.isActive():
                 self._scoring.start()
         return self.advice.get(item)
+
+    def name_of(self, class_id: str) -> str:
+        return (self.scheme and not self.scheme.notation and self.scheme.caption(class_id)) or class_id
 
     def next_open(self, after: int) -> int:
         """The next row not yet dealt with, going round to those that were skipped; -1 if there is none."""
@@ -114,17 +121,19 @@ class QueuePainter(RowPainter):
         lower = upper.translated(0, upper.height() - 1)
         used = draw_text(painter, upper, entry.item.name, shades.muted if done else shades.text, theme.font())
         if isinstance(entry.item, Occurrence):
-            source = entry.item.document.name
+            others = len(self._model.repeats.get(entry.item.id, ()))
+            source = f"×{others + 1:,}" if others else entry.item.document.name
             draw_text(painter, upper.adjusted(used + 8, 0, 0, 0), source, shades.muted, theme.font(0.9))
         small = theme.font(0.9)
         if done:
             painter.drawPixmap(lower.left(), lower.center().y() - 6, icons.pixmap("check", 14, "good"))
-            outcome = ", ".join(standing.classes) or self.tr("set aside")
+            outcome = standing.call_number or ", ".join(map(self._model.name_of, standing.classes))
+            outcome = outcome or self.tr("set aside")
             draw_text(painter, lower.adjusted(18, 0, 0, 0), outcome, shades.good, small)
             return
         advice = self._model.advice_in_sight(entry.item.id)
         class_id, confidence = queueing.likeliest(advice) if advice else ("", 0.0)
-        words = class_id or (self.tr("nothing similar") if advice else "…")
+        words = self._model.name_of(class_id) or (self.tr("nothing similar") if advice else "…")
         if standing.classes:
             now = ", ".join(standing.classes)
             words = f"{now} → {class_id}?" if class_id and class_id not in standing.classes else now
@@ -138,4 +147,4 @@ class QueuePainter(RowPainter):
             painter.setFont(small)
             paint_confidence(painter, bar, confidence)
             lower.setRight(bar.left() - 8)
-        draw_text(painter, lower, words, shades.muted, small)
+        draw_text(painter, lower, words, shades.muted, small, keep_end=True)

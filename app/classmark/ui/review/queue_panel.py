@@ -1,13 +1,13 @@
 """The left of the review screen: which items there are, and which of them is under review."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar
 
 from classmark.domain.errors import CancelledError
 from classmark.domain.progress import Progress
+from classmark.domain.scheme import Kind
 from classmark.ui.desk import Desk, Shown
 from classmark.ui.review.queue_filters import QueueFilters
 from classmark.ui.review.queue_model import QueueModel, QueuePainter
@@ -48,6 +48,15 @@ class QueuePanel(Panel):
         self.filters.changed.connect(self.relist)
         self.view.current_changed.connect(self._follow_view)
 
+    @property
+    def selected(self) -> list[int]:
+        """The item under review, and then the other selected ones."""
+        return list(dict.fromkeys([self.item, *(self.model.keys[row] for row in self.view.selected_rows())]))
+
+    def with_repeats(self, item: int) -> list[int]:
+        """The items that a row stands for."""
+        return [item, *self.model.repeats.get(item, ())]
+
     def start_over(self) -> None:
         """For another scheme."""
         self.model.forget_advice()
@@ -73,6 +82,8 @@ class QueuePanel(Panel):
         scheme, wanted, worklist = self._desk.scheme, self.filters.wanted, self.worklist
         before, touched = self.model.keys if self._listed else (), dict(self._touched)
         known = dict(self.model.advice) if wanted.needs_advice else {}
+        modes, terms = TableView.SelectionMode, self._desk.kind is Kind.TERMS
+        self.view.setSelectionMode(modes.ExtendedSelection if terms else modes.SingleSelection)
         self.filters.setVisible(worklist is None)
         self._back.setVisible(worklist is not None)
         self.set_title(worklist.title if worklist else self.tr("Queue"))
@@ -82,11 +93,7 @@ class QueuePanel(Panel):
                 found = Listing(list(worklist.items))
             else:
                 found = queueing.listing(workspace, scheme, wanted, known, progress)
-            if not before:
-                return found
-            return replace(
-                queueing.continued(workspace, scheme, before, found.ids, touched), advice=found.advice
-            )
+            return queueing.continued(workspace, scheme, before, found, touched) if before else found
 
         self._desk.ask(suggesting.batches, self.filters.offer_batches, key=self.filters)
         # Advice for a whole queue is long work, and the items in the list before can be decided meanwhile.
@@ -171,4 +178,6 @@ class QueuePanel(Panel):
         waits = self.filters.wanted.status in (Status.WAITING, Status.SKIPPED, Status.PROPOSED)
         self._bulk.setVisible(waits and not self.worklist and done < total)
         if not self.worklist:
-            self._desk.shown = Shown(self.model.keys, self.model.done, described) if waits else None
+            self._desk.shown = (
+                Shown(self.model.keys, self.model.done, described, self.model.repeats) if waits else None
+            )

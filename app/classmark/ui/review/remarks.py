@@ -68,7 +68,7 @@ def explain_empty(desk: Desk, queue: QueuePanel) -> tuple[str, str, str, tuple[s
             "done",
             (QCoreApplication.translate("remarks", "Export…"), lambda: desk.trigger("export")),
         )
-    if desk.overview and desk.overview.undo is None:
+    if desk.overview and desk.overview.revision == 0:
         title = QCoreApplication.translate("remarks", "Start with what you have classified already")
         text = QCoreApplication.translate(
             "remarks",

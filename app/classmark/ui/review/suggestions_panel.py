@@ -23,7 +23,9 @@ from classmark.ui.widgets import (
     shortened,
     unmarked,
 )
-from classmark.workflows.review.reviewing import Candidate, Sheet, search_classes
+from classmark.workflows.review.classes import Candidate, search_classes
+from classmark.workflows.review.reviewing import Sheet, proposal
+from classmark.workflows.shelving.call_numbers import Proposal
 
 
 class SuggestionsPanel(Panel):
@@ -36,14 +38,20 @@ class SuggestionsPanel(Panel):
         self._sheet: Sheet | None = None
         self._candidates: list[Candidate] = []
         self._before_search = ""
+        # By class: the call numbers that Enter would give, and those that the curator has typed.
+        self._proposals: dict[str, Proposal | None] = {}
+        self._typed: dict[str, str] = {}
         self.searching = False
+        # How many occurrences of a term the decision is for.
+        self.times = 1
         self.set_title(self.tr("Suggestions"))
         self.verdict = ElidedLabel(role="strong")
         self.header.addWidget(self.verdict)
         self.remark = Label(role="info", wrap=True)
+        self.shelf_remark = ElidedLabel(role="small")
         self.list = CandidateList()
         self._list = Placeholder(self.list)
-        self.search = SearchBox(self.tr("Another class, by number or caption   /"), 0)
+        self.search = SearchBox(self.tr("Another class, by number or subject   /"), 0)
         self.note = Field(self.tr("A note to go with the decision"))
         self.accept = Button("", lambda: desk.trigger("accept"), "primary")
         self._buttons = {
@@ -54,25 +62,26 @@ class SuggestionsPanel(Panel):
                 ("reject", self.tr("Reject"), "R"),
                 ("skip", self.tr("Skip"), "S"),
                 ("out_of_scope", self.tr("Out of scope"), "O"),
+                ("one_by_one", self.tr("One by one"), "E"),
                 ("whole_term", self.tr("Whole term"), "W"),
                 ("not_a_term", self.tr("Not a term"), "X"),
             )
         }
         self.accept.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        # A term's own two keys have a row to themselves, which leaves the width to its alignment.
-        *keys, whole_term, not_a_term = self._buttons.values()
-        buttons = column(
-            row(None, whole_term, not_a_term, spacing=0), row(self.accept, None, *keys, spacing=0), spacing=0
-        )
+        # A term's own keys have a row to themselves, which leaves the width to its alignment.
+        keys = list(self._buttons.values())
+        rows = row(None, *keys[-3:], spacing=0), row(self.accept, None, *keys[:-3], spacing=0)
+        buttons = column(*rows, spacing=0)
         more = row(self.search, self._key_button("note", self.tr("Note"), "N"), spacing=4)
         self.body.addWidget(self.remark)
         self.body.addWidget(self._list, 1)
         self.body.addLayout(more)
         self.body.addWidget(self.note)
         self.body.addLayout(buttons)
+        self.body.addWidget(self.shelf_remark)
         self.body.setSpacing(6)
-        self.note.hide()
-        self.remark.hide()
+        for part in (self.note, self.remark, self.shelf_remark):
+            part.hide()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.list.current_changed.connect(self._changed)
         self.list.ticks_changed.connect(self._changed)
@@ -88,6 +97,27 @@ class SuggestionsPanel(Panel):
         """The ticked classes or, if none is, the highlighted one."""
         highlighted = self.list.highlighted
         return tuple(self.list.ticked) or ((highlighted.class_id,) if highlighted else ())
+
+    @property
+    def typed_call_number(self) -> str:
+        return self._typed.get(self.chosen[0], "") if self.chosen else ""
+
+    @property
+    def confirms(self) -> bool:
+        """Whether Enter would keep a case as it is."""
+        standing = self._sheet.review.standing if self._sheet else None
+        kept = standing and standing.origin and standing.classes[:1] == self.chosen[:1]
+        return bool(
+            standing and kept and set(standing.classes) == set(self.chosen) and not self.typed_call_number
+        )
+
+    @property
+    def call_number(self) -> str:
+        """What Enter would store; nothing while that is being worked out, or where nothing is shelved."""
+        if self._sheet and self.confirms:
+            return self._sheet.review.standing.call_number
+        proposed = self._proposals.get(self.chosen[0]) if self.chosen else None
+        return self.typed_call_number or (proposed.text if proposed else "")
 
     @property
     def hides_guesses(self) -> bool:
@@ -112,6 +142,7 @@ class SuggestionsPanel(Panel):
         self.list.tags |= dict.fromkeys(standing.classes, self.tr("its class now"))
         weak = advice.doubt is Doubt.NOTHING_SIMILAR
         self._sheet = sheet
+        self._proposals = dict.fromkeys(sheet.preselected[:1], sheet.proposal)
         self._candidates = [c for c in sheet.candidates if not weak or c.class_id in self.list.tags] + found
         ids = [candidate.class_id for candidate in self._candidates]
         if earlier or (same_item and self.searching):
@@ -119,6 +150,7 @@ class SuggestionsPanel(Panel):
         else:
             self.list.ticked = list(sheet.preselected) if len(sheet.preselected) > 1 else []
         if not same_item:
+            self._typed = {}
             self.note.clear()
             if self.note.hasFocus():
                 self.focus()
@@ -160,6 +192,7 @@ class SuggestionsPanel(Panel):
             )
         if self.list.ticked and candidate.class_id not in self.list.ticked:
             self.list.ticked.append(candidate.class_id)
+        self._typed[candidate.class_id] = candidate.call_number
         self._before_search = candidate.class_id
         self.end_search()
 
@@ -168,6 +201,10 @@ class SuggestionsPanel(Panel):
             self._candidates = list(dict.fromkeys([*self._sheet.candidates, *self._candidates]))
             self._show_candidates(self._candidates[0].class_id)
             self.focus()
+
+    def begin_search(self) -> None:
+        self.search.setFocus()
+        self._find(take=False)
 
     def write_note(self) -> None:
         self.note.show()
@@ -216,21 +253,21 @@ class SuggestionsPanel(Panel):
             self._say(self.tr("Preparing suggestions…"), advice, "clock")
         elif self._sheet:
             guess = (self.tr("Show weak guesses (G)"), self.show_guesses) if self.hides_guesses else None
-            advice = self.tr("No case or caption resembles this item. Press / to find its class yourself.")
+            advice = self.tr("No case or caption resembles this item. Press / to search, or B to browse.")
             self._say(self.tr("Nothing similar"), advice, "search", guess)
         self._changed()
 
     def _find(self, take: bool) -> None:
         query, scheme = self.search.text().strip(), self._desk.scheme
-        if not query:
-            if take:
-                self.end_search()
-            elif self.searching:
-                self._show_candidates(self._before_search)
-            return
 
         def arrive(found: Sequence[Candidate]) -> None:
             if query != self.search.text().strip() or self._sheet is None:
+                return
+            if not query and not (found and self.search.hasFocus()):
+                if take:
+                    self.end_search()
+                elif self.searching:
+                    self._show_candidates(self._before_search)
                 return
             if not self.searching and self.list.highlighted:
                 self._before_search = self.list.highlighted.class_id
@@ -243,20 +280,41 @@ class SuggestionsPanel(Panel):
         self._desk.ask(lambda workspace: search_classes(workspace, scheme, query), arrive, key=(self, take))
 
     def _show_found(self, found: Sequence[Candidate], query: str) -> None:
-        self.set_title(self.tr("Classes found: ↑ ↓ to compare, Enter to pick, Esc to go back"))
+        listed = self.tr("Classes found") if query else self.tr("Recent classes")
+        self.set_title(self.tr("{0}: ↑ ↓, Enter to pick, Esc to go back").format(listed))
         self.list.show_candidates(found, found[0].class_id if found else "", numbered=False)
         if found:
             self._show_list()
         else:
-            advice = self.tr("Try another word of its caption, or the whole number.")
+            advice = self.tr("Try another word or the whole number, or press Esc and then B to browse.")
             self._say(self.tr("No class matches “{0}”").format(shortened(query, 40)), advice, "search")
         self._changed()
 
     def _changed(self) -> None:
-        chosen = self.chosen
-        named = ", ".join(chosen)
-        if len(named) > 22:
-            named = self.tr("{0} classes").format(len(chosen)) if len(chosen) > 1 else f"{named[:20]}…"
-        self.accept.setText(unmarked(self.tr("Accept {0}").format(named)).strip() + "   ↵")
-        self.accept.setAccessibleName(self.tr("Accept {0}").format(", ".join(chosen)))
+        sheet, scheme, chosen = self._sheet, self._desk.scheme, self.chosen
+        if sheet and sheet.shelved and chosen and chosen[0] not in self._proposals:
+
+            def arrive(found: Proposal | None) -> None:
+                if sheet is self._sheet:
+                    self._proposals[chosen[0]] = found
+                    self._name_button()
+
+            self._desk.ask(
+                lambda w: proposal(w, scheme, sheet.review.item, chosen[0]), arrive, key=self.accept
+            )
+        self._name_button()
         self.changed.emit()
+
+    def _name_button(self) -> None:
+        chosen = self.chosen
+        proposed = self._proposals.get(chosen[0]) if chosen and not self.confirms else None
+        self.shelf_remark.say(proposed.remark if proposed and not self.typed_call_number else "")
+        named = ", ".join(chosen)
+        if self.call_number:
+            named = self.call_number + (f"  +{len(chosen) - 1}" if chosen[1:] else "")
+        elif len(named) > 22:
+            named = self.tr("{0} classes").format(len(chosen)) if len(chosen) > 1 else f"…{named[-20:]}"
+        if self.times > 1 and chosen:
+            named = self.tr("{0} for all {1:,}").format(named, self.times)
+        self.accept.setText(unmarked(self.tr("Accept {0}").format(named)).strip() + "   ↵")
+        self.accept.setAccessibleName(self.tr("Accept {0}").format(named))

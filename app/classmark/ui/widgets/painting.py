@@ -10,12 +10,18 @@ from classmark.ui.widgets.tables import Index
 _ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
-def draw_text(painter: QPainter, area: QRect, text: str, color: str, font: QFont) -> int:
-    """One line, cut short with an ellipsis. Returns the width that it took."""
+def draw_text(
+    painter: QPainter, area: QRect, text: str, color: str, font: QFont, keep_end: bool = False
+) -> int:
+    """One line, cut short with an ellipsis. Returns the width that it took.
+
+    Captions `keep_end`, since those next to each other in a scheme often begin alike.
+    """
     painter.setFont(font)
     painter.setPen(QColor(color))
     metrics = painter.fontMetrics()
-    line = metrics.elidedText(text[:300], Qt.TextElideMode.ElideRight, area.width())
+    cut = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
+    line = metrics.elidedText(text[:300], cut, area.width())
     painter.drawText(area, _ONE_LINE, line)
     return metrics.horizontalAdvance(line)
 

@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView
 
@@ -193,7 +200,17 @@ class TableView(QTableView):
         self.setStyleSheet("QTableView { border: none; selection-background-color: transparent; }")
 
     def select(self, position: int) -> None:
-        self.setCurrentIndex(self.model().index(position, 0))
+        # Not setCurrentIndex, which would extend the selection while Ctrl or Shift is held.
+        flags = QItemSelectionModel.SelectionFlag
+        self.selectionModel().setCurrentIndex(
+            self.model().index(position, 0), flags.ClearAndSelect | flags.Rows
+        )
+
+    def selected_rows(self) -> list[int]:
+        """By spans, since Qt's own list would make an object for each of perhaps a million rows."""
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
+        return sorted({position for span in spans for position in range(span.top(), span.bottom() + 1)})
 
     def step(self, rows: int) -> None:
         """Move the selection, stopping at either end."""

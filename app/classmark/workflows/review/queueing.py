@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from classmark.casebase import items, standings
@@ -10,8 +10,9 @@ from classmark.domain.cases import Action, Origin, Standing
 from classmark.domain.items import Item
 from classmark.domain.notations.shelving import natural_key
 from classmark.domain.progress import Progress, silent
-from classmark.domain.scheme import Scheme
+from classmark.domain.scheme import Kind, Scheme
 from classmark.domain.suggestions import Advice, Doubt
+from classmark.terms.variants import key
 from classmark.workflows.review.suggesting import advise, waiting
 from classmark.workflows.workspace import Workspace
 
@@ -59,6 +60,8 @@ class Listing:
     done: frozenset[int] = frozenset()
     # Whatever advice was worked out on the way.
     advice: dict[int, Advice] = field(default_factory=dict)
+    # A term is listed once, by its first waiting occurrence. These are the others, by that one.
+    repeats: dict[int, list[int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,22 +104,37 @@ def listing(
 
         found = matching(workspace, wanted.text, progress)
         ids = [item for item in ids if item in found]
+    target, (low, high) = workspace.scheme(scheme), wanted.confidence
+    repeats = {}
+    if target.kind is Kind.TERMS and wanted.status in (Status.WAITING, Status.SKIPPED):
+        repeats = _repeats(workspace, scheme, ids)
+        later = {item for others in repeats.values() for item in others}
+        ids = [item for item in ids if item not in later]
     if not wanted.needs_advice:
-        return Listing(ids)
+        return Listing(ids, repeats=repeats)
     known = known or {}
     new = advice_for(workspace, scheme, [item for item in ids if item not in known], progress)
-    target, (low, high) = workspace.scheme(scheme), wanted.confidence
     passed = {}
     for item in ids:
         if advice := new.get(item) or known.get(item):
             class_id, confidence = likeliest(advice)
             if low <= confidence <= high and _lies_in(target, class_id, wanted.branch):
                 passed[item] = advice
-    return Listing(_ordered(passed, wanted.order), advice=new)
+    return Listing(_ordered(passed, wanted.order), advice=new, repeats=repeats)
+
+
+def _repeats(workspace: Workspace, scheme: str, ids: Sequence[int]) -> dict[int, list[int]]:
+    """An occurrence that has a class already, or was proposed one, is a question of its own."""
+    found, stored = items.occurrences(workspace.base, ids), standings.load(workspace.base, scheme, ids)
+    by_term: dict[int | str, list[int]] = {}
+    for item in ids:
+        if item in found and not (item in stored and (stored[item].classes or stored[item].proposed)):
+            by_term.setdefault(found[item].term or key(found[item].name) or found[item].name, []).append(item)
+    return {first: others for first, *others in by_term.values() if others}
 
 
 def continued(
-    workspace: Workspace, scheme: str, before: Sequence[int], now: Sequence[int], touched: Mapping[int, int]
+    workspace: Workspace, scheme: str, before: Sequence[int], now: Listing, touched: Mapping[int, int]
 ) -> Listing:
     """Bring a list up to date without reordering it: new items join its end, and touched ones stay.
 
@@ -128,9 +146,9 @@ def continued(
         seen[decision.item] -= 1
         if seen[decision.item] < 0 and decision.action not in (Action.REJECT, Action.SKIP):
             done.add(decision.item)
-    stay, listed = {*now, *done}, set(before)
-    ids = [item for item in before if item in stay] + [item for item in now if item not in listed]
-    return Listing(ids, frozenset(done.intersection(ids)))
+    stay, listed = {*now.ids, *done}, set(before)
+    ids = [item for item in before if item in stay] + [item for item in now.ids if item not in listed]
+    return replace(now, ids=ids, done=frozenset(done.intersection(ids)))
 
 
 def decisions_before(workspace: Workspace, scheme: str, ids: Sequence[int]) -> dict[int, int]:

@@ -101,7 +101,8 @@ def grounds(workspace: Workspace, scheme: str | None, item: Item, class_id: str)
     name = workspace.scheme(scheme).name
     evidence = workspace.engine(name).explain(item, class_id)
     cases = {
-        c.item.id: c for c in standings.cases(workspace.base, name, [p.item for p in evidence.precedents])
+        c.item.id: c
+        for c in standings.precedents(workspace.base, name, [p.item for p in evidence.precedents])
     }
     return Grounds(evidence, tuple((p, cases[p.item]) for p in evidence.precedents if p.item in cases))
 

@@ -41,9 +41,10 @@ def _stamp(base: CaseBase, scheme: Scheme) -> str:
 
 def _fit(base: CaseBase, scheme: Scheme, method: str, stamp: str, progress: Progress) -> Fitted:
     progress("Reading the cases", 0, 0)
-    with base.transaction(write=False):
+    # A copy takes a moment, while reading many cases would keep every writer out for seconds.
+    with base.snapshot():
         head = history.position(base)
-        cases = standings.cases(base, scheme.name)
+        cases = standings.precedents(base, scheme.name)
     fitted = Fitted(method_for(scheme, method)(base, scheme, cases, progress), stamp, head, len(cases))
     engine_cache.save(base, scheme, method, fitted)
     return fitted
@@ -60,7 +61,7 @@ def _catch_up(base: CaseBase, scheme: str, fitted: Fitted, most: int | None = No
             max(_FEW, _STALE_SHARE * fitted.cases), most or len(changed)
         ):
             return False
-        cases = standings.cases(base, scheme, changed)
+        cases = standings.precedents(base, scheme, changed)
     for item in changed - {case.item.id for case in cases}:
         fitted.engine.forget(item)
     for case in cases:
@@ -166,12 +167,6 @@ class Engines:
         fitted = _brought_up_to_date(self._base, scheme, method, slot.stamp, progress, fitted)
         slot.fitted = _fit(self._base, scheme, method, slot.stamp, progress) if _due(fitted) else fitted
         return slot.fitted.engine
-
-    def catch_up(self) -> None:
-        """Before a new step drops undone ones, from which an engine still has to unlearn."""
-        for slot in self._slots.values():
-            if slot.fitted and history.redoable(self._base):
-                _catch_up(self._base, slot.scheme.name, slot.fitted, _LEARNT_AT_ONCE)
 
     def _slot(self, scheme: Scheme, method: str) -> _Slot:
         key = (scheme.name, method)
