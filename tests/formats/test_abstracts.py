@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classmark.domain.headings import Heading
 from classmark.domain.items import Document, Term
 from classmark.domain.reading import Span
 from classmark.formats import pica, ris
@@ -15,6 +16,7 @@ HEART = Document(
     year="2020",
     text="Dyspnoea is common.",
     subjects=("Heart Failure--therapy", "Aged"),
+    headings=(Heading("Heart Failure", "", ("therapy",), primary=True), Heading("Aged")),
 )
 LONG = "Urate crystals inflame the joints of many old patients, and this study counts them in all the wards."
 
@@ -148,6 +150,8 @@ def test_pica_in_its_three_forms(tmp_path, record):
         year="2020",
         subjects=("Heart Failure--therapy",),
         notations=(("rvk", "YB 9500"), ("bk", "44.85")),
+        main_entry="person",
+        headings=(Heading("Heart Failure", "", ("therapy",)),),
     )
     assert [(entry.item, entry.classes) for entry in found] == [(document, ("WG 370",))] * 2 and not skipped
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classmark.domain.errors import ClassmarkError
+from classmark.domain.headings import Heading
 from classmark.domain.items import Document
 from classmark.domain.scheme import Scheme
 from classmark.formats.marc import binary
@@ -52,6 +53,28 @@ def test_the_three_syntaxes_give_the_same_document(tmp_path, written):
         *("0033", "Herzinsuffizienz", "ein Leitfaden", ("Berg, Anna",), "2nd ed.", "2020", "ger", "Kardio"),
         *(("9783161484100",), "On the weak heart.", ("Heart Failure--therapy", "Aged", "Heart")),
         (("lcc", "RC685.C53"), ("nlm", "WG 370"), ("ddc", "616.1/29"), ("bk", "44.85"), ("rvk", "YB 9500")),
+        main_entry="person",
+        headings=(Heading("Heart Failure", "", ("therapy",), primary=True), Heading("Aged")),
+    )
+
+
+def test_what_cuttering_and_indexing_need_is_read(tmp_path):
+    lines = [
+        "060 00 $aW1$aWZ 100$bO82 1999",
+        "110 2# $aRoyal College.",
+        "600 12 $aOsler, William,$d1849-1919.",
+    ]
+    lines += ["650 12 $aPhysicians$zCanada$0(DNLM)D010820", "651 #2 $aEngland", "655 #7 $aBiography$2mesh"]
+    record = marc_record("1", "Osler", *lines, "096 ## $aWZ 100", leader="00000nas a2200000 i 4500")
+    record.add_ordered_field(pymarc.Field("003", data="DNLM"))
+    [document] = items(saved(tmp_path, marc(record)))
+    assert (document.source, document.main_entry, document.serial) == ("DNLM", "body", True)
+    assert (document.about, document.places) == (("Osler, William",), ("Canada", "England"))
+    assert document.supplied_call_number == "WZ 100 O82 1999"
+    assert document.headings == (
+        Heading("Physicians", "D010820", primary=True),
+        Heading("England"),
+        Heading("Biography", publication_type=True),
     )
 
 

@@ -34,9 +34,8 @@ def test_content_tells_the_format_gzipped_or_not(tmp_path, name):
         (b"%PDF-1.7\n\xe2\xe3", "is a PDF"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Office file"),
         (b'[{"title": "A"}]', "is JSON"),
-        (b"@article{berg2020,\n title={A}}", "is BibTeX"),
         (b"<!DOCTYPE html><html>", "web page"),
-        (b'<?xml version="1.0"?><mods><titleInfo/></mods>', "XML of the kind “mods”"),
+        (b'<?xml version="1.0"?><loans><loan/></loans>', "XML of the kind “loans”.*export it as"),
         (random.Random(1).randbytes(3000), "binary file"),
         (bytes(3000), "binary file"),
         (SAMPLES["a.xlsx"][:-200], "damaged or incomplete workbook"),
@@ -129,7 +128,7 @@ def test_real_files_give_their_counts(shared_data):
     folder = shared_data / "formats"
     counts = {row["file"]: int(row["records"]) for row in csv.DictReader((folder / "records.csv").open())}
     assert {name: len(described(folder / name)) for name in counts} == counts
-    assert all(described(path) for path in (folder / "terminology").iterdir())
+    assert all(described(path) for path in (folder / "terminology").iterdir() if path.suffix != ".rng")
 
 
 def test_real_diacritics_and_linked_notations(shared_data):

@@ -69,7 +69,7 @@ def test_the_encoding_is_told_from_a_letter_far_into_the_file(tmp_path):
 def test_damaged_characters_are_reported_with_their_row(tmp_path):
     content = ("id,title\n" + "1,Ärzte\n" * 30 + "2,fÃ¼r\n").encode() + b"3,\xc4rzte\n"
     found, _ = entries(saved(tmp_path, content, "a.csv"))
-    assert [entry.position for entry in found if entry.repairs] == [32, 33]
+    assert [entry.position for entry in found if entry.warnings and not entry.repairs] == [32, 33]
     assert found[0].item.title == "Ärzte"
 
 
@@ -107,8 +107,8 @@ def test_the_class_column_is_never_a_notation_too(tmp_path):
 
 def test_unknown_columns_are_listed_and_can_be_given_roles(tmp_path):
     path = saved(tmp_path, "nr,naam,plank\n1,Hartfalen,WG 370\n", "a.csv")
-    assert read(path).columns == (("nr", ""), ("naam", ""), ("plank", ""))
-    with pytest.raises(ClassmarkError, match="nr, naam, plank"):
+    assert read(path).columns == (("nr", ""), ("naam", ""), ("plank", "class"))
+    with pytest.raises(ClassmarkError, match=r"nr, naam, plank.*--column"):
         entries(path)
     [entry], _ = entries(path, roles={"naam": "title", "plank": "class"})
     assert (entry.item.title, entry.classes) == ("Hartfalen", ("WG 370",))

@@ -25,6 +25,11 @@ def reading_options(parser: ArgumentParser) -> None:
         default=[],
         help=f"read a column in this role, or with no role ignore it: {', '.join(ROLES)}",
     )
+    parser.add_argument(
+        "--plain-text",
+        action="store_true",
+        help="read it as prose or a list of terms, whatever it looks like",
+    )
     for name, what in (("language", "language"), ("source", "UMLS source"), ("type", "semantic type")):
         parser.add_argument(f"--{name}", action="append", default=[], help=f"keep only terms of this {what}")
 
@@ -33,6 +38,7 @@ def read_options(args: Namespace) -> ReadOptions:
     return ReadOptions(
         class_field=args.class_column,
         roles=dict(args.column),
+        plain=args.plain_text,
         languages=tuple(args.language),
         sources=tuple(args.source),
         types=tuple(args.type),

@@ -1,20 +1,23 @@
 """CSV and TSV."""
 
 import csv
+import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
 from classmark.domain.reading import Skipped
 from classmark.formats import limits
 from classmark.formats.columns import Vocabulary, recognised
 from classmark.formats.source import Source
 from classmark.formats.table import FORMULA_STARTS, HEADER_WITHIN, Row, Table
-from classmark.formats.writing import replacing_text
+from classmark.formats.writing import Output, replacing_text
 
-_DELIMITERS = ",;\t|"
+# Sierra lets its users choose, and they choose what no title holds.
+_DELIMITERS = ",;\t|^*~"
+# Between the repeats of a field, each of which Sierra quotes.
+_REPEAT = re.compile(r'(?<!")"([;|^*~,])"(?!")')
 csv.field_size_limit(limits.RECORD)
 
 
@@ -35,7 +38,7 @@ def is_table(source: Source, words: Vocabulary) -> bool:
     """Prose has commas too, but its lines are not equally wide and hold more than names of columns."""
     if source.suffix in (".csv", ".tsv", ".tab"):
         return True
-    for delimiter in _DELIMITERS:
+    for delimiter in filter(source.opening.__contains__, _DELIMITERS):
         rows = [row for row in _first_rows(source, delimiter) if any(row)]
         regular = _fit(source, delimiter, words)[1]
         terse = [row for row in rows[:10] if len(row) > 1 and all(len(cell.split()) <= 8 for cell in row)]
@@ -55,11 +58,12 @@ def _rows(source: Source, delimiter: str) -> Iterator[Row | Skipped]:
     def feed() -> Iterator[str]:
         while (line := again.popleft() if again else next(lines, None)) is not None:
             taken.append(line)
-            yield line.replace("\0", "")
+            yield (line.replace('"', '""').replace("~", '"') if tildes else line).replace("\0", "")
 
     # Only `id, title, class` has spaces that belong to the separator; elsewhere they belong to the cell.
     top = source.opening.split("\n", 5)[:5]
     padded = any(line.count(delimiter) == line.count(f"{delimiter} ") > 0 for line in top)
+    tildes = delimiter != "~" and f"~{delimiter}~" in top[0]
     position, width = 1, 0
     while True:
         try:
@@ -77,7 +81,11 @@ def _rows(source: Source, delimiter: str) -> Iterator[Row | Skipped]:
 
 
 def _misquoted(position: int, line: str, delimiter: str, width: int) -> Row | Skipped:
-    """A line whose quotes are text, as in `"Normal" ageing`, if it then has the table's width."""
+    """A line with repeats, or whose quotes are text as in `"Normal" ageing`, if it has the table's width."""
+    joined = _REPEAT.sub(lambda found: found[0] if found[1] == delimiter else " | ", line)
+    with suppress(csv.Error):
+        if len(cells := next(csv.reader([joined], delimiter=delimiter, strict=True))) == width:
+            return position, cells
     if line.count('"') % 2 == 0 or line.endswith("\n"):
         line = line.rstrip("\n")
         readings = [line.split(delimiter)]
@@ -88,7 +96,8 @@ def _misquoted(position: int, line: str, delimiter: str, width: int) -> Row | Sk
         for cells in readings:
             if len(cells) == width or not width:
                 return position, cells
-    return Skipped(position, "A quotation mark is never closed; the row is damaged or the file is cut off.")
+    reason = "A quotation mark is never closed; the row is damaged or the file is cut off."
+    return Skipped(position, reason, original=line.rstrip("\n").encode())
 
 
 def open_table(source: Source, words: Vocabulary) -> Table:
@@ -104,7 +113,7 @@ def _as_text(cell: object) -> object:
     return cell
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], bom: bool = True) -> int:
+def write_csv(path: Output, header: Sequence[str], rows: Iterable[Sequence[object]], bom: bool = True) -> int:
     """Write UTF-8, with the byte-order mark that Excel needs, and return the number of rows."""
     count = 0
     with replacing_text(path, "utf-8-sig" if bom else "utf-8") as file:

@@ -11,6 +11,8 @@ class Syntax(StrEnum):
     MRK = "mrk"
     PICA = "pica"
     RIS = "ris"
+    # Only what a document has no field for, as RIS lines.
+    DETAILS = "details"
 
 
 def pack(syntax: Syntax, record: bytes) -> bytes:

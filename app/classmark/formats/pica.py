@@ -1,18 +1,19 @@
-"""PICA+ as K10plus gives it: plain, normalised, or downloaded from WinIBW."""
+"""PICA+ as K10plus gives it: plain, normalised, as XML, or downloaded from WinIBW."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
 from classmark.domain.errors import ClassmarkError
+from classmark.domain.headings import Heading
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry, Reading, ReadOptions
-from classmark.formats import originals
+from classmark.formats import originals, xml_records
 from classmark.formats.records import BadRecordError, blank, blocks, each
 from classmark.formats.source import Source, tidy
 from classmark.formats.values import isbns_in, year_in
-from classmark.formats.writing import replacing_text
+from classmark.formats.writing import Output, replacing_text
+from classmark.formats.xml_records import text_of
 
 TAGS = {"nlm": "045C", "ddc": "045F", "lcc": "045A", "rvk": "045R", "bk": "045Q"}
 _FIELD = re.compile(r"([012]\d\d[A-Z@])(?:/\d{2,3})? ([$ƒ\x1f])(.*)", re.DOTALL)
@@ -26,11 +27,23 @@ Fields = defaultdict[str, list[Subfields]]
 
 
 def recognise(source: Source) -> bool:
-    return re.search(r"(?:^|[\x1d\x1e])(?:003@|021A) [$ƒ\x1f]", source.opening, re.MULTILINE) is not None
+    mark = r"(?:^|[\x1d\x1e])(?:003@|021A) [$ƒ\x1f]|<[\w:]+ (?:tag|id)=.(?:003@|021A)"
+    return re.search(mark, source.opening, re.MULTILINE) is not None
 
 
-def _records(source: Source) -> Iterator[list[str]]:
-    if "\x1e" in source.opening:
+def _plain(fragment: str) -> list[str]:
+    """A record of PICA XML or the DNB's PPXML, as the lines of plain PICA."""
+    return [
+        f"{tag} " + "".join(f"${p.get('code') or p.get('id')}{text_of(p).replace('$', '$$')}" for p in field)
+        for field in xml_records.parse(fragment).iter()
+        if len(tag := field.get("tag") or field.get("id", "")) == 4
+    ]
+
+
+def _records(source: Source) -> Iterator[list[str] | str]:
+    if xml_records.is_xml(source):
+        yield from xml_records.fragments(source, "record", "subf")
+    elif "\x1e" in source.opening:
         for line in source.lines():
             yield from (part.strip("\n\x1e").split("\x1e") for part in line.split("\x1d") if part.strip())
     elif re.search("^SET: ", source.opening, re.MULTILINE):
@@ -90,7 +103,15 @@ def _subject(field: Subfields) -> str:
     return "--".join(_values(field, "asx")) or _AFTER_HEADING.sub("", _linked(field))
 
 
-def _entry(position: int, lines: list[str], tag: str, code: str) -> Entry:
+def _heading(field: Subfields) -> Heading:
+    name = next(iter(_values(field, "a")), "") or _subject(field)
+    found = re.search(r"D\d{6,9}", " ".join(_values(field, "07")))
+    genre = "655" in _values(field, "N")
+    return Heading(name, found[0] if found else "", tuple(_values(field, "x")), publication_type=genre)
+
+
+def _entry(position: int, record: list[str] | str, tag: str, code: str) -> Entry:
+    lines = _plain(record) if isinstance(record, str) else record
     fields = _fields(lines)
     if not fields:
         raise BadRecordError("The record has no PICA+ fields.")
@@ -106,18 +127,24 @@ def _entry(position: int, lines: list[str], tag: str, code: str) -> Entry:
         return [field for tag in tags.split() for field in fields[tag]]
 
     classes = [value for field in fields.pop(tag, ()) for value in _notations(field, code)]
+    mesh = among("044C")
+    # $N is the MARC tag that a heading had; a linked GND record's type starts with T and this letter.
+    subjects = among("044C 041A 044K 044L 044A")
+    kinds = [({*_values(f, "NS"), *(v[1:2] for v in _values(f, "7") if v[:1] == "T")}, f) for f in subjects]
+    main_entry = "person" if fields["028A"] else "body" if fields["029A"] else "title"
+    authors = among("028A 028B 028C 029A" if fields["028A"] else "029A 028B 028C")
     document = Document(
         source_id=first("003@", "0"),
         title=first("021A 036C", "a"),
         subtitle=first("021A", "d"),
-        authors=tuple(dict.fromkeys(filter(None, map(_name, among("028A 028B 028C 029A"))))),
+        authors=tuple(dict.fromkeys(filter(None, map(_name, authors)))),
         edition=first("032@", "a"),
         year=year_in(first("011@", "a")),
         language=first("010@", "a"),
         series=first("036E", "a"),
         isbns=isbns_in(value for field in fields["004A"] for value in _values(field, "0A")),
         text=" ".join(value for field in fields["047I"] for value in _values(field, "a")),
-        subjects=tuple(dict.fromkeys(filter(None, map(_subject, among("044C 041A 044K 044L 044A"))))),
+        subjects=tuple(dict.fromkeys(filter(None, map(_subject, subjects)))),
         notations=tuple(
             dict.fromkeys(
                 (system, value)
@@ -127,6 +154,11 @@ def _entry(position: int, lines: list[str], tag: str, code: str) -> Entry:
             )
         ),
         original=originals.pack(originals.Syntax.PICA, "\n".join(lines).encode()),
+        main_entry=main_entry,
+        about=tuple(_name(field) for kind, field in kinds if kind & {"600", "610", "p", "b"}),
+        places=tuple(_subject(field).partition("--")[0] for kind, field in kinds if kind & {"651", "g"}),
+        serial=first("002@", "0")[1:2] in ("b", "d"),
+        headings=tuple(heading for heading in map(_heading, mesh) if heading.name),
     )
     return Entry(position, document, tuple(dict.fromkeys(classes)))
 
@@ -140,7 +172,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     chosen = f"{tag}${code}" if code else tag
     return Reading(
         "PICA+",
-        each(_records(source), lambda position, lines: _entry(position, lines, tag, code)),
+        each(_records(source), lambda position, record: _entry(position, record, tag, code)),
         class_field=chosen,
         class_fields=tuple(dict.fromkeys([*TAGS.values(), "145Z", "209A$a", chosen])),
     )
@@ -153,7 +185,7 @@ def k10plus_lines(ppn: str, classes: Sequence[str], notation: str) -> list[str]:
     return [start + tidy(value).replace("$", "$$") for start, value in fields]
 
 
-def write_k10plus(path: Path, records: Iterable[Sequence[str]]) -> None:
+def write_k10plus(path: Output, records: Iterable[Sequence[str]]) -> None:
     with replacing_text(path) as file:
         for lines in records:
             file.write("\n".join([*lines, "\n"]))

@@ -9,13 +9,17 @@ from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document, Term
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.domain.scheme import Kind
-from classmark.formats import annif, limits
-from classmark.formats.records import BadRecordError, blank, blocks, each
+from classmark.formats import annif, limits, standoff
+from classmark.formats.columns import key
+from classmark.formats.records import blank, blocks
 from classmark.formats.source import Source, tidy
+from classmark.formats.values import isbns_in
 
 _LONGEST_TITLE = 300
 _LONGEST_WRAPPED_LINE = 120
 _FOLDER = "folder"
+_ISBN_LINE = re.compile(r"(?i)(?:isbn:?)?\s*(?:(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX])?\s*")
+_BULLET = re.compile(r"^\s*(?:[-*•–]|\d{1,5}[.)])\s+")
 
 
 def _heads(line: str, lines: list[str]) -> bool:
@@ -59,10 +63,26 @@ def _is_term_list(source: Source) -> bool:
     return len(lines) > 1 and termlike >= 0.8 * len(lines)
 
 
+def is_isbn_list(source: Source) -> bool:
+    lines = [line for line in source.opening.split("\n") if line.strip()]
+    return bool(lines) and sum(map(bool, map(_ISBN_LINE.fullmatch, lines))) > 0.8 * len(lines)
+
+
+def read_isbns(source: Source, options: ReadOptions) -> Reading:
+    entries = (
+        Entry(number, Document(isbns=isbns))
+        if (isbns := isbns_in([line]))
+        else Skipped(number, f"“{tidy(line)[:40]}” is no ISBN.")
+        for number, line in enumerate(source.lines(), 1)
+        if line.strip() and key(line) != "isbn"
+    )
+    return Reading("list of ISBNs", entries)
+
+
 def read(source: Source, options: ReadOptions) -> Reading:
     if _is_term_list(source):
         lines = enumerate(source.lines(), 1)
-        terms = (Entry(number, Term(tidy(line))) for number, line in lines if line.strip())
+        terms = (Entry(number, Term(tidy(_BULLET.sub("", line)))) for number, line in lines if line.strip())
         return Reading("list of terms", terms, Kind.TERMS, notes=["Each line was taken as one term."])
 
     def entries() -> Iterator[Entry | Skipped]:
@@ -75,8 +95,8 @@ def read(source: Source, options: ReadOptions) -> Reading:
     return Reading("plain text", entries())
 
 
-def read_folder(folder: Path, options: ReadOptions, format_of: Callable[[Source], str]) -> Reading:
-    """A document for each .txt file. `format_of` names a file's format unless it is plain text."""
+def read_folder(folder: Path, options: ReadOptions, check: Callable[[Source], None]) -> Reading:
+    """A document for each .txt file. `check` refuses a file that is no plain text."""
     if options.class_field not in ("", _FOLDER):
         raise ClassmarkError(
             f"Text files have no field “{options.class_field}”; their class can be “folder”."
@@ -86,29 +106,36 @@ def read_folder(folder: Path, options: ReadOptions, format_of: Callable[[Source]
     if not texts:
         raise ClassmarkError(f"The folder {folder.name} holds no .txt files.")
     subject_files = {path.with_suffix(""): path for path in files if path.suffix in (".key", ".tsv")}
+    annotations = {path.with_suffix(""): path for path in files if path.suffix == ".ann"}
 
-    def entry(position: int, path: Path) -> Entry:
-        name = path.relative_to(folder).as_posix()
-        stem = re.sub(r"\.txt(\.gz)?$", "", name, flags=re.IGNORECASE)
-        try:
-            source = Source(path)
-            if other := format_of(source):
-                raise BadRecordError(f"{name} is {other}; import it by itself.")
-            with source.text() as stream:
-                text = stream.read(limits.FIELD + 1).lstrip("\ufeff")
-            classes = annif.subjects(Source(beside)) if (beside := subject_files.get(folder / stem)) else ()
-        except ClassmarkError as error:
-            raise BadRecordError(str(error)) from None
+    def entry(position: int, path: Path) -> list[Entry | Skipped]:
+        stem = re.sub(r"\.txt(\.gz)?$", "", path.relative_to(folder).as_posix(), flags=re.IGNORECASE)
+        source = Source(path)
+        if (marked := annotations.get(folder / stem)) and marked.stat().st_size:
+            return standoff.brat(position, stem, source, marked)
+        if not options.plain:
+            check(source)
+        with source.text() as stream:
+            text = stream.read(limits.FIELD + 1).lstrip("\ufeff")
         if len(text) > limits.FIELD:
-            raise BadRecordError(f"{name} is over the limit of {limits.FIELD:,} characters.")
+            raise ClassmarkError(f"{path.name} is over the limit of {limits.FIELD:,} characters.")
+        classes = annif.subjects(Source(beside)) if (beside := subject_files.get(folder / stem)) else ()
         if options.class_field == _FOLDER:
             classes = (path.parent.name,) if path.parent != folder else ()
-        return Entry(position, _document(text.strip().split("\n"), stem), classes)
+        return [Entry(position, _document(text.strip().split("\n"), stem), classes)]
 
-    passed = len(files) - len(texts) - len(subject_files)
+    def entries() -> Iterator[Entry | Skipped]:
+        for position, path in enumerate(texts, 1):
+            try:
+                yield from entry(position, path)
+            except ClassmarkError as error:
+                yield Skipped(position, str(error))
+
+    passed = len(files) - len(texts) - len(subject_files) - len(annotations)
     return Reading(
-        "text folder",
-        each(texts, entry),
+        "brat" if annotations else "text folder",
+        entries(),
+        Kind.TERMS if annotations else Kind.DOCUMENTS,
         class_field=options.class_field,
         class_fields=(_FOLDER,),
         notes=[f"Files not named .txt were passed over: {passed:,}."] if passed else [],

@@ -3,19 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped, Span
 from classmark.domain.scheme import Kind
-from classmark.formats.source import Source, tidy
-from classmark.formats.writing import replacing_text
+from classmark.formats.source import Source
+from classmark.formats.standoff import ONE_LINE, Annotation, annotated
+from classmark.formats.writing import Output, replacing_text
 
 _PASSAGE = re.compile(r"^([^|\t\n]+)\|([ta])\|(.*)", re.MULTILINE)
 _OFFSET = re.compile(r"\d{1,9}")
-_ABSENT = ("", "-")
-# One space for one character, so that offsets stand.
-_ONE_LINE = str.maketrans("\t\n\r\v\f\x85\u2028\u2029", " " * 8)
 
 
 def recognise(source: Source) -> bool:
@@ -27,33 +24,13 @@ class _Block:
     line: int
     id: str
     passages: dict[str, str] = field(default_factory=dict)
-    annotations: list[tuple[int, list[str]]] = field(default_factory=list)
+    annotations: list[Annotation] = field(default_factory=list)
 
-    def entries(self) -> Iterator[Entry | Skipped]:
+    def entries(self) -> list[Entry | Skipped]:
         document = Document(self.id, self.passages.get("t", ""), text=self.passages.get("a", ""))
-        body = document.body.translate(_ONE_LINE)
         # PubTator counts a space after the title even where the title is empty.
         shift = 0 if document.title or "t" not in self.passages else 1
-        spans: dict[tuple[int, int], Span] = {}
-        skipped = []
-        for line, (_, first, last, mention, *rest) in self.annotations:
-            start, end = int(first) - shift, int(last) - shift
-            found = body[max(start, 0) : end]
-            if not 0 <= start < end <= len(body) or found != mention.translate(_ONE_LINE):
-                reason = f"The offsets {first}-{last} point at “{found[:60]}”, not at “{mention[:60]}”."
-                skipped.append(Skipped(line, reason))
-                continue
-            kinds, concept = (*rest, "", "")[:2]
-            classes = [name for part in kinds.split(",") if (name := tidy(part)) not in _ABSENT]
-            concept = "" if concept.strip() in (*_ABSENT, "-1") else concept.strip()
-            if earlier := spans.get((start, end)):
-                classes, concept = [*earlier.classes, *classes], earlier.concept or concept
-            spans[start, end] = Span(start, end, tuple(dict.fromkeys(classes)), concept)
-        if body.strip():
-            yield Entry(self.line, document, spans=tuple(spans.values()))
-        else:
-            yield Skipped(self.line, "The document has neither title nor text.")
-        yield from skipped
+        return annotated(self.line, document, self.annotations, shift)
 
 
 def _entries(source: Source, notes: list[str]) -> Iterator[Entry | Skipped]:
@@ -76,7 +53,7 @@ def _entries(source: Source, notes: list[str]) -> Iterator[Entry | Skipped]:
         elif block is None or cells[0].strip() != block.id:
             yield Skipped(number, f"The annotation does not follow the text of document {cells[0][:40]}.")
         elif _OFFSET.fullmatch(cells[1]) and _OFFSET.fullmatch(cells[2]):
-            block.annotations.append((number, cells))
+            block.annotations.append(Annotation(number, int(cells[1]), int(cells[2]), *cells[3:6]))
         elif cells[1][:1].isalpha() and not _OFFSET.fullmatch(cells[2]) and len(cells) <= 5:
             relations += 1
         else:
@@ -92,20 +69,20 @@ def read(source: Source, options: ReadOptions) -> Reading:
     return Reading("PubTator", _entries(source, notes), Kind.TERMS, notes=notes)
 
 
-def write_pubtator(path: Path, documents: Iterable[tuple[Document, Iterable[Span]]]) -> int:
+def write_pubtator(path: Output, documents: Iterable[tuple[Document, Iterable[Span]]]) -> int:
     """Return the number of documents."""
     count = 0
     with replacing_text(path) as file:
         for document, spans in documents:
-            identifier = document.public_id.translate(_ONE_LINE).replace("|", "_")
-            body = document.body.translate(_ONE_LINE)
+            identifier = document.public_id.translate(ONE_LINE).replace("|", "_")
+            body = document.body.translate(ONE_LINE)
             shift = 0 if document.title else 1
-            file.write(f"{identifier}|t|{document.title.translate(_ONE_LINE)}\n")
-            file.write(f"{identifier}|a|{document.text.translate(_ONE_LINE)}\n")
+            file.write(f"{identifier}|t|{document.title.translate(ONE_LINE)}\n")
+            file.write(f"{identifier}|a|{document.text.translate(ONE_LINE)}\n")
             for span in spans:
                 place = f"{span.start + shift}\t{span.end + shift}\t{body[span.start : span.end]}"
                 labels = (",".join(span.classes) or "-", span.concept or "-")
-                file.write("\t".join([identifier, place, *(label.translate(_ONE_LINE) for label in labels)]))
+                file.write("\t".join([identifier, place, *(label.translate(ONE_LINE) for label in labels)]))
                 file.write("\n")
             file.write("\n")
             count += 1

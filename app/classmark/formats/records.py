@@ -14,7 +14,7 @@ Raw = TypeVar("Raw")
 # The name by which written fields and notes are known as ours when they come back.
 PROCESS = "Classmark"
 # UTF-8 that was once taken for Windows-1252.
-_GARBLED = re.compile("Ã[\x80-\xbfŸ„–œ‰]|â€.")
+_GARBLED = re.compile("Ã[\x80-\xbfŸ„–œ‰]|â€.|Å[“’¡¾‚™]|Î[±²³¼]|(?:[ÐÑ][^\x00-\x7f]){2}")
 
 
 class BadRecordError(Exception):
@@ -50,9 +50,13 @@ def checked(entry: Entry | Skipped) -> Entry | Skipped:
     if len(joined) > limits.FIELD and max(map(len, fields)) > limits.FIELD:
         return Skipped(entry.position, f"A field is over the limit of {limits.FIELD:,} characters.")
     if "\ufffd" in joined:
-        return replace(entry, repairs=(*entry.repairs, "Some characters are unreadable, and show as \ufffd."))
-    if ("Ã" in joined or "â€" in joined) and (found := _GARBLED.search(joined)):
-        return replace(entry, repairs=(*entry.repairs, f"“{found[0]}” looks like a wrongly encoded letter."))
+        return replace(entry, warnings=("Some characters are unreadable, and show as \ufffd.",))
+    if (
+        not joined.isascii()
+        and any(mark in joined for mark in "ÃâÅÎÐ")
+        and (found := _GARBLED.search(joined))
+    ):
+        return replace(entry, warnings=(f"“{found[0]}” looks like a wrongly encoded letter.",))
     return entry
 
 

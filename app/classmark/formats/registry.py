@@ -12,6 +12,7 @@ from classmark.domain.reading import Reading, ReadOptions, Skipped
 from classmark.domain.scheme import SchemeClass
 from classmark.formats import (
     annif,
+    bibtex,
     concepts,
     csv_file,
     mesh,
@@ -20,18 +21,21 @@ from classmark.formats import (
     plain_text,
     pubmed,
     pubtator,
-    ris,
+    record_xml,
     skos,
+    standoff,
     table_items,
     table_scheme,
+    tagged,
     tbx,
     umls,
     unsupported,
     xlsx,
 )
-from classmark.formats.columns import ITEM_WORDS, SCHEME_WORDS, Vocabulary, guess_roles
+from classmark.formats.columns import ITEM_WORDS, SCHEME_WORDS, Vocabulary
 from classmark.formats.marc import reading as marc
 from classmark.formats.records import checked
+from classmark.formats.roles import guess_roles
 from classmark.formats.source import Source
 from classmark.formats.table import Table
 
@@ -41,7 +45,7 @@ Concepts = Callable[[Source], Iterable[concepts.Concept | Skipped]]
 @dataclass(frozen=True, slots=True)
 class Format:
     name: str
-    recognise: Callable[[Source], bool]
+    recognise: Callable[[Source], object]
     read: Callable[[Source, ReadOptions], Reading]
     read_scheme: Callable[[Source], list[SchemeClass]] | None = None
 
@@ -64,13 +68,15 @@ def _read_tbx(source: Source, options: ReadOptions) -> Reading:
 # The first that recognises a file reads it. Tables and plain text have no mark, and come after these.
 FORMATS = (
     Format("MARC", marc.recognise, marc.read),
-    Format("PubMed XML", pubmed.is_xml, pubmed.read_xml),
     Format("TBX", tbx.recognise, _read_tbx, _scheme_of(tbx.concepts)),
     Format("MeSH XML", mesh.recognise, mesh.read, mesh.read_scheme),
     Format("SKOS", skos.recognise, skos.read, _scheme_of(skos.concepts)),
     Format("PICA+", pica.recognise, pica.read),
-    Format("PubMed text", pubmed.is_tagged, pubmed.read_tagged),
-    Format("RIS", ris.recognise, ris.read),
+    Format("BioC", standoff.is_bioc, standoff.read_bioc),
+    Format("XML records", record_xml.schema_of, record_xml.read),
+    Format("tagged references", tagged.dialect_of, tagged.read),
+    Format("BibTeX", bibtex.recognise, bibtex.read),
+    Format("brat", standoff.is_brat, standoff.read_brat),
     Format("PubMed abstracts", pubmed.is_prose, pubmed.read_prose),
     Format("PubTator", pubtator.recognise, pubtator.read),
     Format("UMLS", umls.is_concepts, umls.read),
@@ -78,6 +84,7 @@ FORMATS = (
     _hierarchy("OBO", obo.recognise, obo.concepts),
     _hierarchy("Annif vocabulary", annif.is_vocabulary, annif.concepts),
     Format("Annif corpus", annif.is_corpus, annif.read_corpus),
+    Format("a list of ISBNs", plain_text.is_isbn_list, plain_text.read_isbns),
 )
 
 
@@ -99,19 +106,26 @@ def _table(source: Source, words: Vocabulary) -> Table:
     return (xlsx.open_table if xlsx.recognise(source) else csv_file.open_table)(source, words)
 
 
+def _refuse_unless_plain(source: Source) -> None:
+    if format := _format_of(source):
+        raise ClassmarkError(f"{source.name} is {format.name}; import it by itself.")
+    unsupported.refuse_structure(source)
+
+
 def _read(path: Path, options: ReadOptions) -> Reading:
     if path.is_dir():
         release = next(iter(sorted([*path.glob("MRCONSO.RRF*"), *path.glob("META/MRCONSO.RRF*")])), None)
         if release is None:
-            return plain_text.read_folder(
-                path, options, lambda source: getattr(_format_of(source), "name", "")
-            )
+            return plain_text.read_folder(path, options, _refuse_unless_plain)
         path = release
     source = Source(path)
+    if options.plain and not unsupported.by_signature(source):
+        return plain_text.read(source, options)
     if format := _format_of(source):
         return format.read(source, options)
     if xlsx.recognise(source) or options.roles or csv_file.is_table(source, ITEM_WORDS):
         return table_items.read(_table(source, ITEM_WORDS), options)
+    unsupported.refuse_structure(source)
     return plain_text.read(source, options)
 
 

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Self
 
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.reading import Skipped
+from classmark.formats import originals
 from classmark.formats.columns import Vocabulary, recognised
 from classmark.formats.source import tidy
 
@@ -71,16 +72,18 @@ class Table:
 
 
 def _body(rows: Iterator[Row | Skipped], header: list[str]) -> Iterator[Row | Skipped]:
-    width = len(header)
+    width, prefix = len(header), originals.row_prefix(_distinct(header))
     for row in rows:
         if isinstance(row, Skipped):
-            yield row
+            # A line that cannot be parted is kept whole, in the first column.
+            yield replace(row, original=prefix + row.original + b"\0" * (width - 1))
             continue
         position, cells = row
         if len(cells) > width and any(map(str.strip, cells[width:])):
             yield Skipped(
                 position,
                 f"The row has {len(cells)} cells and the header {width}; a separator in it may lack quotes.",
+                original=prefix + "\0".join([*cells[: width - 1], ", ".join(cells[width - 1 :])]).encode(),
             )
         elif cells == header:
             yield Skipped(position, "The row repeats the header.")

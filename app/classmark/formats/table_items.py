@@ -4,23 +4,35 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from classmark.domain.cases import Origin
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document, Term
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.domain.scheme import Kind
-from classmark.formats import originals
-from classmark.formats.columns import CLASS_ORIGIN, NOTATIONS, item_roles
+from classmark.formats import originals, ris
+from classmark.formats.columns import CLASS_ORIGIN, NOTATIONS
+from classmark.formats.roles import NO_IDENTIFIER, item_roles, listing
 from classmark.formats.source import tidy
 from classmark.formats.table import Table
-from classmark.formats.values import isbns_in, year_in
+from classmark.formats.values import (
+    heading,
+    is_editor,
+    isbns_in,
+    keywords,
+    listed,
+    names,
+    primary_first,
+    year_in,
+)
 
-CONTENT = {"title", "text", "subjects", "term", *NOTATIONS}
+CONTENT = {"title", "text", "subjects", "mesh", "isbn", "term", *NOTATIONS}
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
-_ENDS_IN_INITIALS = re.compile(r"\S.* [A-Z][A-Z.\-]*")
 _FRAGILE = re.compile(r"0\d+(?:\.\d+)?|\d+\.\d*0|\d{12,}|\d+[eE]\d+")
-_EMTREE_COMMA = re.compile(r", (?![^()]{0,500}\))")
+_KEYWORDS = re.compile("(?i)keyword|emtree|tags|stichw")
+_COMMA_LIST = re.compile(r"[^\W\d],[^\W\d]")
+_SAMPLE = 200
 _SAYS = re.compile(r"[^\s\-–]")
 _TOTAL = re.compile(r"(totals?|sum|summe|gesamt):?", re.IGNORECASE)
 _NO_ABSTRACT = "[No abstract available]"
@@ -47,52 +59,56 @@ def as_row(document: Document) -> dict[str, str]:
     }
 
 
-def _listed(cell: str) -> list[str]:
-    """Databases and people also separate values by semicolons."""
-    return several(cell if "|" in cell else cell.replace(";", "|"))
-
-
-def _names(cell: str) -> list[str]:
-    # PubMed and Embase write `Lim SM, Lau Y.`, whereas `Lim, Shi Min` is one name.
-    parts = tidy(cell).split(", ")
-    return parts if len(parts) > 1 and all(map(_ENDS_IN_INITIALS.fullmatch, parts)) else _listed(cell)
+def cells_of(document: Document) -> dict[str, str]:
+    """Its own row if it came from a table; else the standard columns, with a citation's details."""
+    syntax, raw = originals.unpack(document.original)
+    if syntax == originals.Syntax.ROW:
+        return originals.unpack_row(raw)
+    cited = syntax in (originals.Syntax.RIS, originals.Syntax.DETAILS)
+    return as_row(document) | (ris.details(document) if cited else {})
 
 
 class _Rows:
-    def __init__(self, table: Table, roles: list[str]) -> None:
+    def __init__(self, table: Table, roles: list[str], sample: list[list[str]]) -> None:
         self.table = table
         self.columns: defaultdict[str, list[int]] = defaultdict(list)
         for column, role in enumerate(roles):
             self.columns[role].append(column)
         self.content = [column for column, role in enumerate(roles) if role in CONTENT]
         self.notations = [(system, column) for system in NOTATIONS for column in self.columns[system]]
-        self.emtree = {
-            column for column, name in enumerate(table.headers) if name.lower().startswith("emtree")
-        }
+        self.subjects = []
+        for at in (at for at, role in enumerate(roles) if role in ("subjects", "mesh")):
+            # A comma parts keywords, but stands inside a heading such as `Ethics, Medical`.
+            seen = " ".join(row[at] for row in sample if at < len(row))
+            commas = _KEYWORDS.search(table.headers[at]) or len(_COMMA_LIST.findall(seen)) > seen.count(", ")
+            self.subjects.append((at, keywords if commas and not {";", "|"} & set(seen) else listed))
+        # Some programs write 0 for a record that has no PMID.
+        zeros = [row[at] for at in self.columns["id"] for row in sample if at < len(row)].count("0")
+        self.unnamed = NO_IDENTIFIER | {"0"} if zeros > 1 else NO_IDENTIFIER
         self.origin = table.headers.index(CLASS_ORIGIN) if CLASS_ORIGIN in table.headers else None
         self.prefix = originals.row_prefix(table.headers)
 
     def one(self, role: str, cells: list[str]) -> str:
-        columns = self.columns[role]
-        return tidy(cells[columns[0]]) if columns and cells[columns[0]] else ""
+        for column in self.columns[role]:
+            if cells[column]:
+                return tidy(cells[column])
+        return ""
 
     def term(self, identifier: str, cells: list[str]) -> Term:
-        variants = [variant for column in self.columns["variants"] for variant in _listed(cells[column])]
+        variants = [variant for column in self.columns["variants"] for variant in listed(cells[column])]
         return Term(
             self.one("term", cells),
             tuple(dict.fromkeys(variants)),
-            "" if identifier == "-" else identifier,
+            identifier,
             self.one("note", cells),
             self.one("language", cells),
         )
 
     def document(self, identifier: str, cells: list[str]) -> Document:
         columns, one = self.columns, self.one
-        subjects: list[str] = []
-        for column in columns["subjects"]:
-            subjects += _listed(
-                _EMTREE_COMMA.sub("|", cells[column]) if column in self.emtree else cells[column]
-            )
+        subjects = [subject for column, split in self.subjects for subject in split(cells[column])]
+        mesh = [heading(text) for column in columns["mesh"] for text in listed(cells[column])]
+        authors = tuple([name for column in columns["authors"] for name in names(cells[column])])
         texts = [
             text for column in columns["text"] if (text := cells[column].strip()) and text != _NO_ABSTRACT
         ]
@@ -101,7 +117,7 @@ class _Rows:
             source_id=identifier,
             title=one("title", cells),
             subtitle=one("subtitle", cells),
-            authors=tuple([name for column in columns["authors"] for name in _names(cells[column])]),
+            authors=authors,
             edition=one("edition", cells),
             year=year if len(year) <= 4 else year_in(year),
             language=one("language", cells),
@@ -110,22 +126,23 @@ class _Rows:
             text=unicodedata.normalize("NFC", " ".join(texts)),
             subjects=tuple(dict.fromkeys(subjects)),
             notations=tuple(
-                [
-                    (system, value)
-                    for system, at in self.notations
-                    if cells[at]
-                    for value in _listed(cells[at])
-                ]
+                [(system, value) for system, at in self.notations if cells[at] for value in listed(cells[at])]
             ),
             original=self.prefix + "\0".join(cells).encode(),
+            main_entry="title" if authors and is_editor(authors[0]) else "",
+            headings=primary_first(mesh) if mesh else (),
         )
+
+    def skipped(self, position: int, cells: list[str], reason: str) -> Skipped:
+        return Skipped(position, reason, original=self.prefix + "\0".join(cells).encode())
 
     def entries(self) -> Iterator[Entry | Skipped]:
         headers = self.table.headers
         if not self.content:
             raise ClassmarkError(
                 f"No column of {self.table.file} is recognised as a title, abstract, subject, notation "
-                f"or term; its columns are {', '.join(headers[:12])[:300]}."
+                f"or term. Its columns are {listing(headers)}. Say which is which in the import window, "
+                f'or with an option such as --column "{max(headers, key=len)[:60]}=title".'
             )
         make = self.term if self.columns["term"] else self.document
         for row in self.table.rows:
@@ -138,34 +155,39 @@ class _Rows:
                 repairs.append(f"The row has {len(cells)} of {len(headers)} cells; it may be cut off.")
                 cells += [""] * missing
             identifier = self.one("id", cells)
+            if len(identifier) < 5 and identifier.lower() in self.unnamed:
+                identifier = ""
             if self.columns["term"] and not any(map(str.isalnum, self.one("term", cells))):
-                yield Skipped(position, "The row has no term.")
+                yield self.skipped(position, cells, "The row has no term.")
                 continue
             if (missing or not identifier) and not any(
                 _SAYS.search(cells[column]) for column in self.content
             ):
-                yield Skipped(position, "The row has no title, text, subject or notation.")
+                yield self.skipped(position, cells, "The row has no title, text, subject or notation.")
                 continue
             if _TOTAL.fullmatch(identifier) and not self.one("title", cells) + self.one("term", cells):
-                yield Skipped(position, "The row is a total.")
+                yield self.skipped(position, cells, "The row is a total.")
                 continue
             if "+" in identifier and _ROUNDED.fullmatch(identifier):
                 repairs.append(f"The identifier {identifier} was damaged by a spreadsheet, and is not used.")
                 identifier = ""
-            classes = tuple(dict.fromkeys(_listed(self.one("class", cells))))
+            classes = tuple(dict.fromkeys(listed(self.one("class", cells))))
             unreviewed = self.origin is not None and cells[self.origin] == Origin.UNREVIEWED
             yield Entry(position, make(identifier, cells), classes, (), tuple(repairs), unreviewed)
 
 
 def read(table: Table, options: ReadOptions) -> Reading:
-    roles = item_roles(table.headers, options, table.file)
+    top = list(islice(table.rows, _SAMPLE))
+    table.rows = chain(top, table.rows)
+    sample = [row[1] for row in top if not isinstance(row, Skipped)]
+    roles = item_roles(table.headers, sample, options, table.file)
     if "PMID" in table.headers and "Citation" in table.headers and "text" not in roles:
         table.notes.append(
             "PubMed's CSV has no abstracts or MeSH headings. To get them, save the search in PubMed format."
         )
     return Reading(
         table.format,
-        _Rows(table, roles).entries(),
+        _Rows(table, roles, sample).entries(),
         Kind.TERMS if "term" in roles else Kind.DOCUMENTS,
         columns=tuple(zip(table.headers, roles, strict=True)),
         class_field=table.headers[roles.index("class")] if "class" in roles else "",

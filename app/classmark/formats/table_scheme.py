@@ -3,7 +3,8 @@
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.reading import Skipped
 from classmark.domain.scheme import SchemeClass
-from classmark.formats.columns import SCHEME_WORDS, guess_roles
+from classmark.formats.columns import SCHEME_WORDS
+from classmark.formats.roles import guess_roles
 from classmark.formats.source import tidy
 from classmark.formats.table import Table
 from classmark.formats.table_items import several

@@ -1,12 +1,16 @@
 """Files that are not read, named for what they are and with what to do instead."""
 
 import re
+from collections import Counter
 
+from classmark.domain.errors import ClassmarkError
 from classmark.formats import xml_records
 from classmark.formats.source import Source
 
 _AS_RIS = "export the references as RIS"
+_AS_MARC = "export the records as MARC 21 or MARCXML"
 _AS_TEXT = "save its text as .txt"
+_ANY_WAY = "export it as a table, MARC, RIS or TBX"
 _UNPACK = "unpack it first"
 _AS_KNOWLEDGE = "if it is Wikipedia, add it as knowledge"
 _BY_BYTES = (
@@ -29,16 +33,72 @@ _BY_TEXT = (
         "download the records themselves",
     ),
     (r"\A\s*<mediawiki", "a MediaWiki dump", _AS_KNOWLEDGE),
-    (r"<source-app name=\"EndNote\"", "EndNote XML", _AS_RIS),
-    (r"\A\s*(?:\{\s*[\"}]|\[\s*[\[{\"\]])", "JSON", "export the records as CSV, MARC or RIS"),
-    (r"(?i)^@(?:article|book|inproceedings|incollection|misc|phdthesis) *\{", "BibTeX", _AS_RIS),
-    (r"\A\s*%0 ", "EndNote's tagged text", _AS_RIS),
-    (r"\AFN .*\nVR ", "Web of Science's tagged text", _AS_RIS),
-    (r"\A\d{9} (?:FMT|LDR) ", "Aleph's sequential format", "export the records as MARC 21 or MARCXML"),
-    (r"\A### \d{5}", "MAB2", "export the records as MARC 21 or MARCXML"),
+    (r"\A\s*(?:\{\s*[\"}]|\[\s*[\[{\"\]])", "JSON that holds no MARC", "export CSV, MARC, RIS or BioC XML"),
+    (r"\A\d{9} (?:FMT|LDR) ", "Aleph's sequential format", _AS_MARC),
+    (r"\A### \d{5}|\A\d{5}[a-z]M2\.0|<datensatz[\s>]", "MAB2", _AS_MARC),
+    (r"^\*\*\* DOCUMENT BOUNDARY", "Sirsi's flat format", _AS_MARC),
+    (r"\AScopus\s+EXPORT DATE", "Scopus's plain text", _AS_RIS),
+    (
+        r'^"?TITLE"?[,;\t].*\n"?(?:AUTHOR NAMES|SOURCE|ORIGINAL TITLE|ABSTRACT)"?[,;\t]',
+        "Embase's table with fields by row",
+        "export it with fields by column, or as RIS",
+    ),
+    (r"^\*NEWRECORD", "MeSH in its ASCII format", "download the descriptors as XML"),
+    (r"<tmx[\s>]|<xliff[\s>]", "a translation memory", "export its terms as TBX or a table"),
+    (r"<(?:article|pmc-articleset|TEI)[\s>]", "an article in XML", "import its PDF, or its text as .txt"),
+    (r"^(?:Prefix|Ontology)[(:]|<Ontology[\s>]", "OWL", "convert it to SKOS or OBO"),
+    (r"<b:Sources?[\s>]", "Word's bibliography", _AS_RIS),
     (r"^0500 [A-Z][a-z]", "PICA3", "download the records from WinIBW as PICA+"),
 )
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
+
+# A structured abstract is prose.
+_SECTIONS = (
+    "(?i:background|intro|objective|aim|purpose|design|setting|method|material|patient|result|conclusion)"
+)
+# What marks a line as structure, the share of such lines that marks a file, and the cause that is given.
+_STRUCTURES = (
+    (
+        r"(?:%\S|\.?[A-Z][A-Z0-9]|\d{3}[A-Z@]?|[A-Z0-9]{3,4}(?= *- )|[<\[]\w+[>\]])[-:.]?\s",
+        0.45,
+        "start with tags",
+    ),
+    (rf"(?!{_SECTIONS})[^\W\d][\w ()/.-]{{0,30}}(?::\s|:$|\s?=)", 0.45, "start with the names of fields"),
+    (
+        r".*\S(?:\t| ?\| ?| {4})\s*\S|(?:[^,;]{0,60}[,;](?! )){2}",
+        0.6,
+        "are columns with no header that it knows",
+    ),
+    (r".*(?:[{}]\s*[,;]?$|</\w+>|\\\w+\{|\);$)", 0.3, "hold markup or code"),
+)
+
+
+class StructuredTextError(ClassmarkError):
+    """The file can still be read, if the user says that it is plain text."""
+
+
+def _structure(opening: str) -> str:
+    lines = [line for line in opening.split("\n")[:400] if line.strip()]
+    flush = [line for line in lines if not line[0].isspace()]
+    for pattern, share, cause in _STRUCTURES:
+        marked = list(filter(re.compile(pattern).match, flush))
+        if len(marked) > max(2, share * len(flush)):
+            return f"its lines {cause}, as in “{marked[0].strip()[:40]}”"
+    label, times = next(iter(Counter(line for line in flush if len(line) < 40).most_common(1)), ("", 0))
+    if len(flush) < 0.7 * len(lines) and sum(map(len, flush)) < 40 * len(flush) > 40:
+        return "its lines are headings with indented values"
+    if times > 1 and re.fullmatch(r"(?i)(?:title|titel|authors?|record)\W*", label):
+        return f"the line “{label.strip()}” comes again and again"
+    return ""
+
+
+def refuse_structure(source: Source) -> None:
+    """Prose and lists of terms have no mark of their own, so they are known by having no structure."""
+    if cause := _structure(source.opening):
+        raise StructuredTextError(
+            f"{source.name} is in no format that Classmark knows: {cause}. Export it as a table, MARC or "
+            "RIS. If it is plain text after all, say so in the import window, or with --plain-text."
+        )
 
 
 def _sentence(source: Source, name: str, advice: str) -> str:
@@ -65,5 +125,5 @@ def by_text(source: Source) -> str:
             return _sentence(source, name, advice)
     if xml_records.is_xml(source) and not re.match(r"\s*<(?:b|i|p|em|sub|sup)>", opening):
         root = re.search(r"<([A-Za-z_][\w.:-]*)", opening)
-        return _sentence(source, f"XML of the kind “{root[1][:40] if root else ''}”", "")
+        return _sentence(source, f"XML of the kind “{root[1][:40] if root else ''}”", _ANY_WAY)
     return ""

@@ -6,15 +6,14 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from classmark.domain.errors import ClassmarkError
-from classmark.formats import limits
+from classmark.formats import limits, number_formats
 from classmark.formats.columns import Vocabulary, recognised
 from classmark.formats.source import Source
 from classmark.formats.table import Row, Table
-from classmark.formats.writing import replacing
+from classmark.formats.writing import Output, replacing
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CELL = 1_048_576, 16_384, 32_767
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
@@ -82,8 +81,17 @@ def _sheets(source: Source) -> list[tuple[str, list[Row]]]:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 first = sheet.start[0] + 1 if sheet.start else 1
-                rows = [(at, list(map(_text, cells))) for at, cells in enumerate(sheet.to_python(), first)]
-                sheets.append((about.name, rows))
+                grid: list[list[Any]] = sheet.to_python()
+                for letters, number, code in number_formats.formatted_cells(data, about.name):
+                    row, column = (
+                        grid[number - first],
+                        _column_number(letters) - 1 - (sheet.start or (0, 0))[1],
+                    )
+                    if type(row[column]) in (int, float):
+                        row[column] = number_formats.shown(row[column], code)
+                sheets.append(
+                    (about.name, [(at, list(map(_text, row))) for at, row in enumerate(grid, first)])
+                )
     except (KeyboardInterrupt, MemoryError):
         raise
     except BaseException:  # a panic in calamine is no Exception
@@ -109,7 +117,7 @@ def open_table(source: Source, words: Vocabulary) -> Table:
     )
 
 
-def write_xlsx(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_xlsx(path: Output, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Every string is a text cell, so identifiers keep their digits and nothing runs as a formula."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError

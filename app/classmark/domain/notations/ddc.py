@@ -10,7 +10,7 @@ _CLASS = re.compile(r"\s*[\[(]?[jC]?(\d{3})(?:[.,](\d+))?(?!\d|[.,]\d)")
 # A spreadsheet takes 004.6 for a number, and saves it as 4.6.
 _WITHOUT_ZEROS = re.compile(r"\d(?=[.,]\d+$)")
 # `DVD 300` is a running number, and in `WB 141.4` the letters belong to a class of NLM or LC.
-_AFTER_PREFIX = re.compile(r"\d{3}(?: ?[.,] ?\d| [A-Z])")
+_AFTER_PREFIX = re.compile(r"\d{3}(?: ?[.,] ?\d+(?![\d.])| [A-Z]{3}\b| [A-Z]\d)")
 _OTHER_SYSTEM = re.compile(r"\b(?:Z?[A-Z]{2}|[A-PS-Z])$")
 
 

@@ -1,5 +1,6 @@
 """MARCXML, also inside OAI-PMH and SRU responses."""
 
+import re
 from collections.abc import Container, Iterator
 
 from classmark.formats import xml_records
@@ -15,7 +16,7 @@ _PARTS = "leader|controlfield|datafield"
 
 
 def recognise(source: Source) -> bool:
-    return xml_records.has_element(source, _PARTS) and "picaXML" not in source.opening
+    return xml_records.has_element(source, _PARTS) and not re.search("tag=.003@|picaXML", source.opening)
 
 
 def split(source: Source) -> Iterator[bytes]:

@@ -1,18 +1,21 @@
 """MARC records as documents."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
+from classmark.domain.headings import Heading
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.formats import originals
-from classmark.formats.marc import class_fields
+from classmark.formats.marc import class_fields, transcribed
 from classmark.formats.marc.class_fields import ClassField
-from classmark.formats.marc.record import Field, Record
-from classmark.formats.marc.syntaxes import NAMES, SYNTAXES, MarcSyntax, syntax_of
+from classmark.formats.marc.record import DELIMITER, Field, Record
+from classmark.formats.marc.syntaxes import NAMES, SYNTAXES, syntax_of
 from classmark.formats.records import BadRecordError, SetAside, each
 from classmark.formats.source import Source, tidy
 from classmark.formats.values import isbns_in, year_in
@@ -20,8 +23,11 @@ from classmark.formats.values import isbns_in, year_in
 _NAME_TAGS = ("100", "110", "111", "700", "710")
 _SUBJECT_TAGS = ("650", "689", "651", "600", "610", "630", "653", "655")
 _DESCRIBING_TAGS = ("008", "020", "041", "200", "245", "250", "260", "264", "440", "490", "505", "520", "830")
-_LINKING_TAGS = ("001", "004", "035", "883", "999")
+_LINKING_TAGS = ("001", "003", "004", "035", "880", "883", "999")
 _TAGS = {*_DESCRIBING_TAGS, *_LINKING_TAGS, *_NAME_TAGS, *_SUBJECT_TAGS, *class_fields.NOTATION_TAGS}
+_MAIN_ENTRIES = (("100", "person"), ("110", "body"), ("111", "meeting"))
+_DESCRIPTOR = re.compile(r"D\d{6}(?:\d{3})?(?!\d)")
+_WORD = re.compile(r"\w")
 _SAMPLE = 1000
 # Marks around an article that filing skips.
 _NON_FILING = ("\x98", "\x9c", "<<", ">>")
@@ -47,18 +53,36 @@ def _bare(text: str) -> str:
 
 def _first(fields: Fields, tags: tuple[str, ...], codes: str) -> str:
     for tag in tags:
-        for field in fields[tag]:
+        for field in fields.get(tag, ()):
             if values := field.values(codes):
                 return _bare(" ".join(values))
     return ""
 
 
-def _subjects(fields: Fields) -> tuple[str, ...]:
+def _subjects(fields: Fields) -> tuple[list[str], list[Heading], list[str]]:
+    """All subjects, those of them that are MeSH, and the places that they name."""
     # MeSH leads, and its primary heading leads MeSH.
     topical = sorted(fields["650"], key=lambda field: (field.body[1:2] != "2", field.body[:1] != "1"))
-    others = [field for tag in _SUBJECT_TAGS[1:] for field in fields[tag]]
-    headings = [_bare("--".join(field.values("axyzv"))) for field in topical + others]
-    return tuple(dict.fromkeys(filter(None, headings)))
+    subjects, mesh, places = [], [], []
+    for field in topical + [field for tag in _SUBJECT_TAGS[1:] for field in fields.get(tag, ())]:
+        tag, body, _ = field
+        subjects.append(_bare("--".join(field.values("axyzv"))))
+        if tag == "651" or f"{DELIMITER}z" in body or f"{DELIMITER}Dg" in body:
+            places += map(_bare, field.values("az" if tag in ("651", "689") else "z"))
+        is_mesh = body[1:2] == "2" or (body[1:2] == "7" and f"{DELIMITER}2mesh" in body.lower())
+        if is_mesh and tag in ("650", "651", "655") and (name := _bare(" ".join(field.values("a")))):
+            found = _DESCRIPTOR.search(body)
+            qualifiers, primary = tuple(map(_bare, field.values("x"))), tag == "650" and body[0] == "1"
+            mesh.append(Heading(name, found[0] if found else "", qualifiers, primary, tag == "655"))
+    return subjects, mesh, places
+
+
+def _in_own_script(fields: Fields) -> None:
+    """Where a title or name was never romanised, the 880 that is linked to it has it."""
+    for field in fields["880"]:
+        tag = "".join(field.values("6"))[:3]
+        if tag in ("100", "110", "245") and not _WORD.search(_first(fields, (tag,), "a")):
+            fields[tag] = [field]
 
 
 def _by_tag(fields: list[Field]) -> Fields:
@@ -68,19 +92,35 @@ def _by_tag(fields: list[Field]) -> Fields:
     return by_tag
 
 
-def _identifier(fields: Fields) -> str:
-    # Koha's own number, beside which 001 is the number of whoever supplied the record.
+def _koha_number(fields: Fields) -> str:
+    """Koha's own number, beside which 001 and 003 are those of whoever supplied the record."""
     for field in fields["999"]:
         if (number := field.values("c")) and number == field.values("d"):
             return number[0]
-    return next((field.body.strip() for field in fields["001"]), "") or _first(fields, ("035",), "a")
+    return ""
 
 
-def _document(kept: list[Field], original: bytes) -> Document:
+def _identifier(fields: Fields) -> str:
+    control_number = fields["001"][0].body.strip() if fields["001"] else ""
+    return _koha_number(fields) or control_number or _first(fields, ("035",), "a")
+
+
+def _with_cutter(field: Field) -> str:
+    """The class that stands before the cutter, and the cutter: a second $a is another class."""
+    before, _, after = field.body.partition(f"{DELIMITER}b")
+    return f"{before.rpartition(f'{DELIMITER}a')[2]} {after.partition(DELIMITER)[0]}"
+
+
+def _document(kept: list[Field], leader: str, original: bytes) -> Document:
     fields = _by_tag(kept)
+    if "880" in fields:
+        _in_own_script(fields)
+    subjects, mesh, places = _subjects(fields)
+    about = [_bare(" ".join(field.values("ab"))) for field in fields["600"] + fields["610"]]
+    cuttered = [field for field in fields["060"] if f"{DELIMITER}b" in field.body]
     fixed = fields["008"][0].body if fields["008"] else ""
     language = fixed[35:38]
-    names = [_bare(" ".join(field.values("ab"))) for tag in _NAME_TAGS for field in fields[tag]]
+    names = [_bare(" ".join(field.values("ab"))) for tag in _NAME_TAGS for field in fields.get(tag, ())]
     notes = [note for field in fields["520"] for note in field.values("ab")]
     notes += [note for field in fields["505"] for note in field.values("at")]
     return Document(
@@ -94,7 +134,7 @@ def _document(kept: list[Field], original: bytes) -> Document:
         series=_first(fields, ("490", "440", "830"), "a"),
         isbns=isbns_in([isbn for field in fields["020"] for isbn in field.values("a")]),
         text=tidy(" ".join(notes)),
-        subjects=_subjects(fields),
+        subjects=tuple(dict.fromkeys(filter(None, subjects))),
         notations=tuple(
             dict.fromkeys(
                 (system, tidy(value))
@@ -104,6 +144,13 @@ def _document(kept: list[Field], original: bytes) -> Document:
             )
         ),
         original=original,
+        source=next((field.body.strip() for field in fields["003"] if not _koha_number(fields)), ""),
+        main_entry=next((kind for tag, kind in _MAIN_ENTRIES if tag in fields), "title"),
+        about=tuple(dict.fromkeys(filter(None, about))),
+        places=tuple(dict.fromkeys(filter(None, places))),
+        serial=leader[7:8] == "s",
+        supplied_call_number=tidy(_with_cutter(cuttered[0])) if cuttered else "",
+        headings=tuple(mesh),
     )
 
 
@@ -122,7 +169,9 @@ def entry_of(
             unreviewed = any(mark.body[:1] == "0" for mark in marks)
     values = [tidy(value) for field in holders for value in class_field.values(field)]
     classes = tuple(dict.fromkeys(filter(None, values)))
-    entry = Entry(position, _document(kept, original), classes, (), tuple(record.repairs), unreviewed)
+    entry = Entry(
+        position, _document(kept, record.leader, original), classes, (), tuple(record.repairs), unreviewed
+    )
     if [field.tag for field in kept if field.tag in ("200", "245")] == ["200"]:
         return SetAside(position, "The record is UNIMARC; convert the file to MARC 21.", entry)
     if record.leader[5:6] == "d":
@@ -152,33 +201,55 @@ def _with_holdings(entries: Iterator[Entry | Skipped]) -> Iterator[Entry | Skipp
         yield waiting
 
 
-def _sample(source: Source, syntax: MarcSyntax) -> Iterator[Record]:
+@dataclass(frozen=True, slots=True)
+class _File:
+    format: str
+    # The syntax in which its records are kept, how they are found, and how each gets into that syntax.
+    syntax: originals.Syntax
+    split: Callable[[Source], Iterable[Any]]
+    raw: Callable[[Any], bytes] = bytes
+
+
+def _file_of(source: Source) -> _File | None:
+    if name := syntax_of(source):
+        return _File(NAMES[name], name, SYNTAXES[name].split)
+    if transcribed.is_json(source):
+        return _File(
+            "MARC in JSON", originals.Syntax.MARCXML, transcribed.json_records, transcribed.from_json
+        )
+    if transcribed.is_lines(source):
+        return _File("MARC lines", originals.Syntax.MARCXML, transcribed.line_records, transcribed.from_lines)
+    return None
+
+
+def _sample(source: Source, file: _File) -> Iterator[Record]:
     wanted = {name[:3] for name in class_fields.CHOICES}
-    for raw in islice(syntax.split(source), _SAMPLE):
+    for found in islice(file.split(source), _SAMPLE):
         with suppress(BadRecordError):
-            yield syntax.parse(raw, wanted)
+            yield SYNTAXES[file.syntax].parse(file.raw(found), wanted)
 
 
 def recognise(source: Source) -> bool:
-    return syntax_of(source) is not None
+    return _file_of(source) is not None
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
-    name = syntax_of(source)
-    assert name is not None
-    syntax = SYNTAXES[name]
+    file = _file_of(source)
+    assert file is not None
+    syntax = SYNTAXES[file.syntax]
     if options.class_field or options.notation not in ("", "nlm"):
         class_field = ClassField.named(options.class_field or options.notation)
     else:
-        class_field = class_fields.default_class_field(_sample(source, syntax))
+        class_field = class_fields.default_class_field(_sample(source, file))
     wanted = {*_TAGS, class_field.tag}
 
-    def entry(position: int, raw: bytes) -> Entry | Skipped:
-        return entry_of(position, syntax.parse(raw, wanted), class_field, originals.pack(name, raw))
+    def entry(position: int, found: Any) -> Entry | Skipped:
+        raw = file.raw(found)
+        return entry_of(position, syntax.parse(raw, wanted), class_field, originals.pack(file.syntax, raw))
 
     return Reading(
-        NAMES[name],
-        _with_holdings(each(syntax.split(source), entry)),
+        file.format,
+        _with_holdings(each(file.split(source), entry)),
         class_field=str(class_field),
         class_fields=tuple(dict.fromkeys([*class_fields.CHOICES, str(class_field)])),
     )

@@ -5,13 +5,13 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLayout, QScrollArea
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLayout, QScrollArea
 
 from classmark.domain.reading import ReadOptions
 from classmark.domain.scheme import Kind
 from classmark.formats.columns import ROLES
 from classmark.ui.widgets import ElidedLabel, Field, Label, Panel, column, combo, scrolling
-from classmark.workflows.importing.plans import Look
+from classmark.workflows.importing.plans import UNKNOWN_TEXT, Look
 
 
 class RoleBox(QComboBox):
@@ -27,18 +27,21 @@ class FieldsPanel(Panel):
         super().__init__()
         self.roles: dict[str, RoleBox] = {}
         self.class_field: QComboBox | None = None
+        self.format: Label | None = None
+        self.plain: QCheckBox | None = None
         self._options = ReadOptions()
         self._built: object = None
         self._area: QScrollArea | None = None
 
     def show_look(self, look: Look, options: ReadOptions, identity: object) -> None:
         """The widgets are made anew only for another file, so that the focus stays where it is."""
-        reading, self._options = look.reading, options
+        reading, self._options = look.reading, look.options
         if identity != self._built:
             self._built, self.roles, self.class_field = identity, {}, None
-            self.set_title(
-                self.tr("How the columns are understood") if reading.columns else self.tr("What is read")
-            )
+            self.format = self.plain = None
+            title = self.tr("How the columns are understood") if reading.columns else self.tr("What is read")
+            remembered = look.options.roles and not options.roles
+            self.set_title(self.tr("The columns, as you corrected them before") if remembered else title)
             if self._area:
                 self._area.deleteLater()
                 self._area.hide()
@@ -47,6 +50,8 @@ class FieldsPanel(Panel):
             self.body.addWidget(self._area)
         for header, role in reading.columns:
             self.roles[header].setCurrentIndex(self.roles[header].findData(role))
+        if self.format:
+            self.format.setText(reading.format)
         if self.class_field:
             self.class_field.setCurrentText(reading.class_field)
 
@@ -78,7 +83,14 @@ class FieldsPanel(Panel):
 
     def _fields(self, look: Look) -> QLayout:
         reading = look.reading
-        layout = column(Label(self.tr("Format"), "muted"), Label(reading.format, "strong"), spacing=4)
+        self.format = Label(reading.format, "strong")
+        layout = column(Label(self.tr("Format"), "muted"), self.format, spacing=4)
+        if reading.format == UNKNOWN_TEXT or look.options.plain:
+            self.plain = QCheckBox(self.tr("It is &plain text, or a list of terms"))
+            self.plain.setChecked(look.options.plain)
+            self.plain.toggled.connect(lambda plain: self._correct(replace(self._options, plain=plain)))
+            layout.addSpacing(10)
+            layout.addWidget(self.plain)
         if reading.class_fields:
             box = self.class_field = combo(
                 self.tr("Field with your own class"), ((name, name) for name in reading.class_fields)
@@ -94,7 +106,7 @@ class FieldsPanel(Panel):
             layout.addSpacing(10)
             for part in (Label(box.accessibleName(), "muted"), box, hint):
                 layout.addWidget(part)
-        if reading.kind is Kind.TERMS and reading.format != "PubTator":
+        if reading.kind is Kind.TERMS and reading.format not in ("PubTator", "brat", "BioC", "list of terms"):
             filters = [("languages", self.tr("Only these languages"), "en, de")]
             if reading.format == "UMLS":
                 filters += [("sources", self.tr("Only these sources"), "MSH, NCI")]

@@ -1,7 +1,7 @@
 """What is read from a file, as plain values, without a case-base."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 
 from classmark.domain.errors import ClassmarkError
@@ -16,8 +16,8 @@ Description = dict[str, object]
 def _described(entry: Entry) -> Description:
     item = entry.item
     described: Description = {"position": entry.position, "id": item.source_id}
-    hidden = ("id", "source_id", "original", "termhood")
-    described |= {field.name: getattr(item, field.name) for field in fields(item) if field.name not in hidden}
+    hidden = ("id", "source_id", "original", "termhood", "accepted_headings", "supplier")
+    described |= {name: value for name, value in asdict(item).items() if name not in hidden}
     described["classes"] = entry.classes
     if isinstance(item, Document):
         notations: dict[str, list[str]] = {}
@@ -33,6 +33,8 @@ def _described(entry: Entry) -> Description:
         described["unreviewed"] = True
     if entry.repairs:
         described["repairs"] = entry.repairs
+    if entry.warnings:
+        described["warnings"] = entry.warnings
     return described
 
 
@@ -44,11 +46,12 @@ def inspect(
         yield from map(asdict, registry.read_scheme(path))
         return
     reading = registry.read(path, options)
-    read = repaired = skipped = 0
+    read = repaired = skipped = doubtful = 0
     for entry in reading.entries:
         if isinstance(entry, Entry):
             read += 1
             repaired += bool(entry.repairs)
+            doubtful += bool(entry.warnings)
             yield _described(entry)
         else:
             skipped += 1
@@ -62,6 +65,8 @@ def inspect(
         raise ClassmarkError(f"{path.name} holds no records that could be read.")
     else:
         yield f"{path.name} ({reading.format}): {read:,} read ({repaired:,} repaired), {skipped:,} skipped."
+    if doubtful:
+        yield f"Records with wrongly encoded or unreadable characters, not repaired: {doubtful:,}."
     if reading.columns:
         yield "Columns: " + ", ".join(f"{name} → {role or 'carried along'}" for name, role in reading.columns)
     elif reading.class_field:

@@ -14,12 +14,14 @@ from classmark.domain.progress import Progress, silent
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.domain.scheme import Kind, Scheme, notation_of
 from classmark.formats.registry import read, read_scheme, read_table
-from classmark.workflows.importing import import_files
+from classmark.formats.unsupported import StructuredTextError
+from classmark.workflows.importing import import_files, mappings
 from classmark.workflows.importing.report import ImportReport
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.known_schemes import BUILT_IN, DEFAULT_SCHEME
 
 LINES = 200
+UNKNOWN_TEXT = "structured text of an unknown kind"
 # What a scheme is called that a file's own classes make up.
 _OWN = {Kind.DOCUMENTS: "local", Kind.TERMS: "terms"}
 
@@ -56,6 +58,8 @@ class Look:
     examples: dict[str, str]
     # Why the file cannot be imported as it is now understood.
     problem: str
+    # What it was read with: the plan's options or, for a header seen before, the corrections made then.
+    options: ReadOptions = field(default_factory=ReadOptions)
 
 
 def look(workspace: Workspace | None, plan: Plan, current: str = "") -> Look:
@@ -63,13 +67,20 @@ def look(workspace: Workspace | None, plan: Plan, current: str = "") -> Look:
     stored = {name: workspace.scheme(name) for name in workspace.schemes.names()} if workspace else {}
     known = stored | {name: _unstored(name) for name in (*BUILT_IN, *SYSTEMS) if name not in stored}
     named = known.get(plan.scheme or current)
-    reading = read(plan.path, replace(plan.options, notation=named.notation if named else ""))
+    try:
+        reading = read(plan.path, replace(plan.options, notation=named.notation if named else ""))
+    except StructuredTextError as error:
+        return Look(Reading(UNKNOWN_TEXT, iter(())), current, {}, (), {}, str(error), plan.options)
+    if not plan.options.roles and (roles := mappings.remembered(reading)):
+        return look(workspace, replace(plan, options=replace(plan.options, roles=roles)), current)
     entries: list[Entry | Skipped] = []
     problem = ""
     try:
         entries.extend(islice(reading.entries, LINES))
     except ClassmarkError as error:
         problem = str(error)
+    # Dropping the reader closes the file, so that Excel can save it while the preview is shown.
+    reading = replace(reading, entries=iter(()))
     values = [value for entry in entries for value in _values(entry)]
     # Unclassified documents fit any scheme: a terminologist's abstracts are such.
     any_kind = reading.kind is Kind.DOCUMENTS and not values
@@ -92,7 +103,8 @@ def look(workspace: Workspace | None, plan: Plan, current: str = "") -> Look:
     target = known.get(name) or Scheme(name, reading.scheme_classes)
     lines = tuple(_line(entry, target) for entry in entries)
     choices = {other: other in stored for other in (*fitting, name)}
-    return Look(reading, name, choices, lines, _examples(plan.path) if reading.columns else {}, problem)
+    examples = _examples(plan.path) if reading.columns else {}
+    return Look(reading, name, choices, lines, examples, problem, plan.options)
 
 
 def import_planned(
@@ -108,9 +120,13 @@ def import_planned(
         for plan, seen in plans:
             if seen is None:
                 own = look(workspace, plan, current)
-                alike = (model for model, its in plans if its and _build(its.reading) == _build(own.reading))
-                plan = replace(next(alike, replace(plan, scheme=own.scheme)), path=plan.path)
-            reports += import_files(workspace, [plan.path], plan.scheme, plan.options, plan.review, progress)
+                alike = (
+                    (model, its) for model, its in plans if its and _build(its.reading) == _build(own.reading)
+                )
+                model, seen = next(alike, (replace(plan, scheme=own.scheme), own))
+                plan = replace(model, path=plan.path)
+            reports += import_files(workspace, [plan.path], plan.scheme, seen.options, plan.review, progress)
+            mappings.remember(seen.reading, seen.options.roles)
     return reports
 
 
@@ -162,7 +178,12 @@ def _likeliest(
 def _line(entry: Entry | Skipped, scheme: Scheme) -> Line:
     if isinstance(entry, Skipped):
         return Line(entry.position, None, remark=entry.reason)
-    return Line(entry.position, entry.item, *scheme.resolve_all(_values(entry)), " ".join(entry.repairs))
+    return Line(
+        entry.position,
+        entry.item,
+        *scheme.resolve_all(_values(entry)),
+        " ".join(entry.repairs + entry.warnings),
+    )
 
 
 def _examples(path: Path) -> dict[str, str]:
