@@ -1,0 +1,1 @@
+"""Adding a book, and looking books up in other catalogues."""
