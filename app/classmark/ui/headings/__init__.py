@@ -1,0 +1,1 @@
+"""MeSH headings on the review screen."""
