@@ -139,10 +139,11 @@ CURATE = (
     ),
 )
 HELP = (
+    Entry("manual", QT_TRANSLATE_NOOP("menus", "&Manual"), ("F1",), always=True),
     Entry(
         "shortcuts",
         QT_TRANSLATE_NOOP("menus", "&Keyboard shortcuts"),
-        ("F1", "?"),
+        ("?",),
         "help:ShortcutSheet",
         always=True,
     ),

@@ -67,7 +67,7 @@ class About(Dialog):
         text = self.tr(
             "Classmark suggests classes for catalogue records, abstracts and terms, shows the precedents "
             "behind each suggestion, and learns from a decision the moment it is made.\n\n"
-            "It works offline. Only the knowledge that you ask for is downloaded, and nothing is ever sent."
+            "It works offline. It downloads knowledge and looks books up only when you ask it to."
         )
         words = row(column(Picture("classmark", 64), None), spacing=16)
         words.addWidget(Label(text, wrap=True), 1)

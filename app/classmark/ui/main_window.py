@@ -56,6 +56,7 @@ class MainWindow(QMainWindow):
             "larger": lambda: theme.change_font_size(1),
             "smaller": lambda: theme.change_font_size(-1),
             "usual_size": lambda: theme.change_font_size(None),
+            "manual": self._show_manual,
             "log": crash.show_log,
         }
         self.menus.recent_chosen.connect(desk.open)
@@ -142,6 +143,13 @@ class MainWindow(QMainWindow):
             self._commands[name]()
         elif self.area:
             self.area.current.perform(name)
+
+    def _show_manual(self) -> None:
+        from classmark.ui.manual import Manual
+
+        for earlier in self.findChildren(Manual):
+            earlier.close()
+        Manual(QApplication.activeModalWidget() or (self.area.current if self.area else self))
 
     def _find(self) -> None:
         boxes = self.area.current.findChildren(SearchBox) if self.area else []

@@ -16,7 +16,7 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(12, 0, 10, 0)
         self.message = ElidedLabel(role="muted")
         self.job_bar = JobBar()
-        hint = Label(self.tr("F1: keyboard shortcuts"), "small")
+        hint = Label(self.tr("F1: manual   ?: keys"), "small")
         # The bar keeps its height when a job's Cancel button comes and goes.
         hint.setContentsMargins(8, 3, 0, 3)
         self.addWidget(self.message, 1)

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize, QStandardPaths, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QWidget
 
 from classmark.ui import settings
+from classmark.ui.desk import Desk
 from classmark.ui.widgets.bars import JobBar
 from classmark.ui.widgets.basics import Button, Label, column, row
 
@@ -58,6 +60,13 @@ class Dialog(QDialog):
             first.setFocus()
         super().open()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # The window's shortcuts do not reach into a modal dialog.
+        if event.key() == Qt.Key.Key_F1 and (desk := _desk_above(self)):
+            desk.trigger("manual")
+        else:
+            super().keyPressEvent(event)
+
     def fit(self, width: int, height: int) -> None:
         """Take this size, or what the screen has room for."""
         self.resize(QSize(width, height).boundedTo(self.screen().availableSize() - QSize(24, 48)))
@@ -65,6 +74,12 @@ class Dialog(QDialog):
     def reject(self) -> None:
         self.job_bar.cancel()
         super().reject()
+
+
+def _desk_above(widget: QWidget) -> Desk | None:
+    while above := widget.parentWidget():
+        widget = above
+    return widget.findChild(Desk)
 
 
 def tell(parent: QWidget, title: str, text: str) -> Dialog:
