@@ -1,11 +1,12 @@
 # PyInstaller's recipe for dist/Classmark: the windowed `Classmark` and the console `classmark-cli`.
-# `python run.py build` runs it and archives the result.
+# `python run.py build` runs it and packs the result. An argument names a folder with the knowledge's files.
 
 import filecmp
 import re
 import shutil
+import subprocess
 import sys
-import uuid
+import tomllib
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
@@ -13,6 +14,7 @@ from PyInstaller.depend.bindepend import get_imports
 ROOT = Path(SPECPATH)
 PACKAGING = ROOT / "packaging"
 WORK = Path(workpath)
+CARRIED = WORK / "carried"
 sys.path[:0] = [str(ROOT / "app"), str(PACKAGING)]
 
 from classmark import __version__
@@ -29,6 +31,7 @@ UNUSED_MODULES = [
     "_pytest",
     "_tkinter",
     "curses",
+    "hf_xet",
     "hypothesis",
     "IPython",
     "matplotlib",
@@ -100,19 +103,31 @@ def windows_version():
     )
 
 
-(WORK / "build-id").write_text(uuid.uuid4().hex, encoding="ascii")
+# Beside the analysis, since each keeps one core busy.
+carrying = subprocess.Popen([sys.executable, PACKAGING / "carried.py", CARRIED, *sys.argv[1:]])
+project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+in_wheel = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
 analysis = Analysis(
     [str(PACKAGING / "start.py")],
     pathex=[str(ROOT / "app"), str(PACKAGING)],
-    hiddenimports=[*OWN_MODULES, "kernel_cache"],
+    hiddenimports=OWN_MODULES,
     hookspath=[str(PACKAGING / "hooks")],
-    datas=[(str(ROOT / "resources"), "classmark/resources"), (str(WORK / "build-id"), ".")],
+    datas=[
+        (str(ROOT / source), target if (ROOT / source).is_dir() else str(Path(target).parent))
+        for source, target in in_wheel.items()
+    ],
     excludes=UNUSED_MODULES,
 )
 files = without_unused_qt(analysis.binaries + analysis.datas)
+if carrying.wait():
+    sys.exit("The knowledge or the kernels could not be made.")
+files += Tree(str(CARRIED / "knowledge"), "classmark/resources/knowledge")
+files += Tree(str(CARRIED / "kernels"), "kernels")
 
 licences = WORK / "THIRD-PARTY-LICENCES.txt"
-licences.write_text(third_party_licences(source for _, source, _ in analysis.pure + files), encoding="utf-8")
+credits = (CARRIED / "credits.txt").read_text(encoding="utf-8")
+sources = [source for _, source, _ in analysis.pure + files]
+licences.write_text(third_party_licences(sources, credits), encoding="utf-8")
 files.append((licences.name, str(licences), "DATA"))
 
 suffix = {"win32": "ico", "darwin": "icns"}.get(sys.platform, "png")

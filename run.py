@@ -4,9 +4,10 @@ python run.py                 open the application
 python run.py COMMAND ...     the command line; `python run.py --help` lists its commands
 python run.py test [...]      run the tests (further arguments go to pytest)
 python run.py check           run ruff, mypy and import-linter
-python run.py build           build the program that needs no Python, and archive it in dist/
+python run.py build [...]     build the program that needs no Python, and pack it in dist/
 """
 
+import contextlib
 import ctypes
 import hashlib
 import os
@@ -149,6 +150,23 @@ def python(*arguments: object, folder: object = None) -> int:
     return subprocess.call([str(PYTHON), *map(str, arguments)], cwd=folder)
 
 
+@contextlib.contextmanager
+def warming_up():
+    """Compile the numerical code beside the first window, so that no suggestion has to wait for it."""
+    stamp = VENV / "compiled"
+    if stamp.exists() and stamp.stat().st_mtime >= (VENV / "installed-application").stat().st_mtime:
+        yield
+        return
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([str(PYTHON), str(ROOT / "packaging" / "warm_up.py")], **quiet) as process:
+        try:
+            yield
+        finally:
+            if process.poll() == 0:
+                stamp.touch()
+            process.kill()
+
+
 def check() -> int:
     lint_imports = "from importlinter.cli import lint_imports_command as main; main()"
     steps = [
@@ -173,12 +191,14 @@ def main(arguments: list) -> int:
             provide_qt_libraries(QT_LIBRARIES if task == "test" else {**QT_LIBRARIES, **X11_LIBRARIES})
         start = ["-m", "pytest"] if task == "test" else [ROOT / "packaging" / "build.py"]
         return python(*start, *arguments[1:], folder=ROOT)
+    window = not arguments or (len(arguments) == 1 and Path(task).is_file())
     if linux and any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")):
-        if not arguments or (len(arguments) == 1 and Path(task).is_file()):
+        if window:
             provide_qt_libraries({**QT_LIBRARIES, **X11_LIBRARIES})
     elif linux and not arguments:
         sys.exit(NO_DISPLAY)
-    return python("-m", "classmark", *arguments)
+    with warming_up() if window else contextlib.nullcontext():
+        return python("-m", "classmark", *arguments)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
-"""Freeze Classmark into dist/, and archive it for this system."""
+"""Freeze Classmark into dist/, and pack it for this system."""
 
+import argparse
+import os
 import platform
 import shutil
 import subprocess
@@ -10,6 +12,7 @@ from classmark import __version__
 
 ROOT = Path(__file__).resolve().parents[1]
 DIST = ROOT / "dist"
+LARGEST = 260e6
 
 
 def archive() -> Path:
@@ -28,12 +31,49 @@ def archive() -> Path:
     return Path(f"{name}.tar.xz")
 
 
+def installer() -> Path:
+    """From a Windows build in dist/. NSIS runs on Linux too."""
+    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS")
+    makensis = shutil.which("makensis") or shutil.which("makensis", path=usual)
+    if not makensis:
+        sys.exit("The installer needs NSIS. Install it, then run this again with --only installer.")
+    output = DIST / f"Classmark-{__version__}-windows-setup.exe"
+    given = {"VERSION": __version__, "FOLDER": DIST / "Classmark", "OUTPUT": output}
+    given["ICON"] = ROOT / "build" / "build" / "classmark.ico"
+    script = ROOT / "packaging" / "windows" / "installer.nsi"
+    subprocess.run(
+        [makensis, "-V2", *(f"-D{name}={value}" for name, value in given.items()), script], check=True
+    )
+    return output
+
+
+def freeze(knowledge: Path | None) -> None:
+    command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", "build.spec"]
+    if subprocess.run([*command, "--", *([knowledge.resolve()] if knowledge else [])], cwd=ROOT).returncode:
+        sys.exit("The build failed; the message above names the cause.")
+
+
+def report(packed: Path) -> None:
+    size = packed.stat().st_size
+    print(f"{packed} ({size / 1e6:.0f} MB)", flush=True)
+    if size > LARGEST:
+        sys.exit(f"That is more than the {LARGEST / 1e6:.0f} MB that a download may have.")
+
+
 def main() -> None:
-    freeze = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", "build.spec"]
-    if subprocess.run(freeze, cwd=ROOT).returncode:
-        sys.exit("The build failed; PyInstaller's message above names the cause.")
-    packed = archive()
-    print(f"{packed} ({packed.stat().st_size / 1e6:.0f} MB)")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--knowledge", metavar="FOLDER", type=Path, help="take its files instead of downloading"
+    )
+    parser.add_argument("--only", choices=("archive", "installer"), help="the installer packs the last build")
+    args = parser.parse_args()
+    if args.knowledge and not args.knowledge.is_dir():
+        parser.error(f"{args.knowledge} is no folder")
+    if args.only != "installer":
+        freeze(args.knowledge)
+        report(archive())
+    if args.only == "installer" or (sys.platform == "win32" and not args.only):
+        report(installer())
 
 
 if __name__ == "__main__":

@@ -1,14 +1,26 @@
-"""Where the frozen programs keep numba's compiled kernels.
+"""The compiled kernels that the frozen programs carry, so that nobody waits for numba.
 
-numba's own choice ties a kernel to the executable that compiled it, so that the window and the command line
-would each throw the other's work away.
+numba's own cache ties a kernel to the executable, the source file and the processor that compiled it.
 """
 
-import sys
+import os
+import platform
 from collections.abc import Callable
 from pathlib import Path
 
-from classmark.domain.places import cache_folder
+from classmark import __version__
+
+
+def environment(folder: Path) -> dict[str, str]:
+    """Makes numba keep its kernels in this folder, compiled for any processor of this kind."""
+    x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return {
+        "NUMBA_CACHE_LOCATOR_CLASSES": "kernel_cache.Locator",
+        "NUMBA_CACHE_DIR": str(folder),
+        # NumPy needs this level too.
+        "NUMBA_CPU_NAME": "x86-64-v2" if x86 else "generic",
+        "NUMBA_CPU_FEATURES": "",
+    }
 
 
 class Locator:
@@ -21,13 +33,13 @@ class Locator:
         return cls(function, source)
 
     def get_cache_path(self) -> str:
-        return str(cache_folder() / "kernels" / self._function.__module__)
+        return str(Path(os.environ["NUMBA_CACHE_DIR"], self._function.__module__))
 
     def ensure_cache_path(self) -> None:
         Path(self.get_cache_path()).mkdir(parents=True, exist_ok=True)
 
     def get_source_stamp(self) -> str:
-        return Path(sys._MEIPASS, "build-id").read_text(encoding="ascii")
+        return __version__
 
     def get_disambiguator(self) -> str:
         return str(self._function.__code__.co_firstlineno)

@@ -48,8 +48,8 @@ def _system_libraries(files: Iterable[Path]) -> Iterator[tuple[str, str]]:
     yield from ((name, _read(Path(name))) for name in sorted(referred) if Path(name).is_file())
 
 
-def third_party_licences(sources: Iterable[str]) -> str:
-    """`sources` are the files that the build was made from."""
+def third_party_licences(sources: Iterable[str], knowledge: str) -> str:
+    """`sources` are the files that the build was made from, and `knowledge` the credits of its data."""
     bundled = {Path(source) for source in sources}
     # PyInstaller's launcher is part of each program.
     sections = sorted(
@@ -61,6 +61,7 @@ def third_party_licences(sources: Iterable[str]) -> str:
             or any(Path(file.locate()) in bundled for file in library.files or ())
         )
     )
+    sections.insert(0, ("Knowledge", knowledge))
     qt = sorted(Path(__file__).with_name("qt-licence").iterdir(), reverse=True)
     sections.append(("Qt", "\n\n".join([QT_NOTE, *map(_read, qt)])))
     places = (Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix))
@@ -70,6 +71,6 @@ def third_party_licences(sources: Iterable[str]) -> str:
     sections.append((f"Python {sys.version.split()[0]}", python))
     sections += _system_libraries(bundled)
     rule = "=" * 100
-    return "Classmark includes the following software.\n\n" + "".join(
+    return "Classmark includes the following data and software.\n\n" + "".join(
         f"{rule}\n{name}\n{rule}\n{text.strip()}\n\n" for name, text in sections
     )

@@ -2,8 +2,11 @@
 
 import os
 import sys
+from pathlib import Path
 
-os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = "kernel_cache.Locator"
+import kernel_cache
+
+os.environ |= kernel_cache.environment(Path(sys._MEIPASS, "kernels"))
 
 # The launcher points the loader at the bundled libraries, and has read that setting by now.
 # A file manager or PDF viewer that the window opens must get the system's libraries instead.
