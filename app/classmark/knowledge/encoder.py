@@ -70,9 +70,9 @@ class Encoder:
         self.width: int = self._installed.shape[1]
 
     @cached_property
-    def background(self) -> Array:
-        """What medical texts have in common: the mean vector of the guide's classes."""
-        return np.asarray(self._installed.mean(0, np.float32))
+    def guide_vectors(self) -> Array:
+        """Those of the guide's classes, which together are a map of medicine."""
+        return np.asarray(self._installed, np.float32)
 
     @cached_property
     def _model(self) -> Model:

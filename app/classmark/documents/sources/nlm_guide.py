@@ -27,8 +27,7 @@ _WEIGHTS = {
     "guide_subject_words": 3.0,
     "guide_text_words": 4.0,
     "guide_letters": 5.0,
-    "guide_primary_heading": 1.0,
-    "guide_headings": 1.0,
+    "guide_headings": 1.5,
     "guide_title_term": 1.5,
     "guide_terms": 1.0,
     "guide_lcc": 1.0,
@@ -76,8 +75,6 @@ def guide_tables(documents: Sequence[Document]) -> dict[str, Array]:
     headings = Phrases.of([_headings(d) for d in documents])
     found, terms = index.equal_terms(headings.texts)
     rows, strengths = headings.rows[found], index.strengths[terms] * headings.weights[found]
-    primary = headings.weights[found] > 1
-    tables["guide_primary_heading"] = highest(rows, owners[terms], strengths * primary, shape)
     tables["guide_headings"] = _total(rows, owners[terms], strengths, shape)
 
     rows, terms, rarity = index.terms_within(titles.summed(index.words_in(titles.texts)))

@@ -27,6 +27,7 @@ _GRAM_COLUMNS = 1 << 18
 _LATIN = str.maketrans("kz", "cc")
 # A class's tenth term counts half as much as its first.
 _FALL = 1 / 9
+_FIRST_HEADING, _MARKED_PRIMARY = 1.3, 3.0
 # A class counts for so many classes before it, and less by a factor of e for each so many numbers between.
 _SHELF_REACH, _SHELF_FALL = 30, 12
 # Sections that have form numbers of their own, as the schedules do: (letters, first, last).
@@ -65,8 +66,10 @@ def title_of(document: Document) -> list[tuple[str, float]]:
 
 
 def subjects_of(document: Document) -> list[tuple[str, float]]:
-    """The primary heading leads."""
-    return [(subject, 1.0 if place else 1.5) for place, subject in enumerate(document.subjects)]
+    """The primary heading leads, and by more where the record marks it than where it merely stands first."""
+    marked = any(heading.primary for heading in (*document.headings, *document.accepted_headings))
+    lead = _MARKED_PRIMARY if marked else _FIRST_HEADING
+    return [(subject, 1.0 if place else lead) for place, subject in enumerate(document.subjects)]
 
 
 def _number(class_id: str) -> int:

@@ -21,7 +21,7 @@ _FORMS = {
     "terminology": r"terminolog(?:y|ie)|nomen[ck]lature?|abbreviations",
     "history": r"history|historical|\w*geschichte",
     "study aid": r"(?:examinations?|test|review),? questions|questions (?:and|&) answers|q ?& ?a|outlines"
-    r"|problems and exercises|programmed instruction|(?:board|exam|examination|case) review|review for"
+    r"|problems and exercises|programmed instruction|(?:board|exam|examination|case) review|review (?:for|of)"
     r"|self-assessment|study guides?|flash ?cards|mcqs|pretest|nclex|usmle|mrcp"
     r"|prüfungsfragen|aufgabensammlung|fragensammlung",
     "education": r"education|teaching|curriculum|ausbildung|studium",
@@ -36,6 +36,9 @@ _FORMS = {
     "informatics": r"informatics|\w*informatik|data processing|datenverarbeitung|computing|computational",
     "essays": r"essays|lectures",
 }
+# The other forms' words are as often a book's subject, or only a manner of speaking.
+_PLAIN_FORMS = ("atlas", "dictionary", "terminology", "history", "study aid", "directory", "law")
+_SURENESS = np.array([1.0 if form in _PLAIN_FORMS else 0.6 for form in (*_FORMS, "")], np.float32)
 _FORM_WORDS = re.compile(rf"\b(?:({')|('.join(_FORMS.values())}))\b")
 
 
@@ -147,8 +150,15 @@ class _Facts(NamedTuple):
             named += [number for number in numbers if number.startswith(group.numbers)][:1]
             fields = 1 + bool(subjects) + bool(numbers)
             groups.append((named[0] if named else "", len(named) / fields))
-        place = bool(document.places or place_of(document))
+        place = bool(
+            document.places or place_of(document) or _place_in(f"{document.title} {document.subtitle}")
+        )
         return cls(_forms_in(title), _forms_in(subjects), groups, place)
+
+
+def _place_in(title: str) -> str:
+    names = re.findall(r"\b(?=([A-ZÄÖ]\w+)( [A-Z]\w+)?)", title)
+    return place_of(Document(subjects=tuple(name for one, two in names for name in (one + two, one))))
 
 
 def _forms_in(text: str) -> dict[int, str]:
@@ -162,7 +172,7 @@ def rule_tables(documents: Sequence[Document], scores: Array) -> dict[str, Array
     named = np.zeros((2, len(facts), len(_FORMS) + 1), np.bool_)
     for row, found in enumerate(facts):
         named[0, row, list(found.title_forms)] = named[1, row, list(found.subject_forms)] = True
-    in_title, in_subjects = named[:, :, classes.forms]
+    in_title, in_subjects = (named * _SURENESS)[:, :, classes.forms]
     groups = np.array([[sure for _, sure in found.groups] for found in facts], np.float32).reshape(
         -1, len(_GROUPS)
     )
@@ -179,7 +189,7 @@ def rule_tables(documents: Sequence[Document], scores: Array) -> dict[str, Array
     return {
         "rule_form_in_title": in_title * schedule,
         "rule_form_in_subjects": in_subjects * schedule,
-        "rule_form_unnamed": (classes.forms >= 0) & ~in_title & ~in_subjects,
+        "rule_form_unnamed": (classes.forms >= 0) & (in_title + in_subjects == 0),
         "rule_group": groups @ members,
         "rule_group_class": moved,
         "rule_group_unnamed": (groups == 0).astype(np.float32) @ members > 0,
