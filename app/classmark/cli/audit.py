@@ -18,7 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with opened(args.base) as workspace:
-        workspace.refuse_input(args.output)
+        workspace.output(args.output)
         audit = run_audit(workspace, args.scheme, StderrProgress())
         written = audit.findings if args.raised else audit.ranked
         write_audit(workspace, written, args.output)

@@ -174,8 +174,7 @@ class QualityPage(Page):
         if path := choose_save_path(self, self.tr("Save the quality report"), name, self.tr("PDF (*.pdf)")):
 
             def write(workspace: Workspace, _: Progress) -> None:
-                workspace.refuse_input(path)
-                write_report(path, figures, font)
+                write_report(workspace.output(path), figures, font)
 
             saved = self.tr("The report is saved as {0}.").format(path)
             self.desk.run(self.tr("Saving the report"), write, lambda _: self.desk.notify(saved))

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 from html import escape
-from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QCoreApplication, QMarginsF, QRectF
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from classmark import __version__
 from classmark.evaluation.quality import quality_tables
-from classmark.formats.writing import replacing
+from classmark.formats.writing import Output, replacing
 from classmark.ui.curation.charts import paint_plot
 from classmark.ui.curation.figures import Figure, Figures
 from classmark.ui.curation.plots import chart_titles, plain_words, quality_plots
@@ -86,7 +85,7 @@ class _Report:
         self.draw(document, self.room(document.size().height() + 18))
 
 
-def write_report(path: Path, figures: Figures, font: QFont) -> None:
+def write_report(path: Output, figures: Figures, font: QFont) -> None:
     """Safe on any thread. It is made in memory, since Qt would not tell of a file that it failed to write."""
     title = QCoreApplication.translate("report", "Quality of {0}").format(figures.case_base)
     about = QCoreApplication.translate(

@@ -39,9 +39,8 @@ def run_audit(workspace: Workspace, scheme: str | None, progress: Progress = sil
 
 
 def write_audit(workspace: Workspace, findings: Sequence[Finding], output: Path) -> None:
-    workspace.refuse_input(output)
     rows = (
         (f.item.public_id, " | ".join(f.classes), " | ".join(f.suggested), f"{f.doubt:.6f}", f.reason)
         for f in findings
     )
-    write_csv(output, COLUMNS, rows)
+    write_csv(workspace.output(output), COLUMNS, rows)

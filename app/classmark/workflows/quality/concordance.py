@@ -90,8 +90,9 @@ def learn_concordance(workspace: Workspace, scheme: str | None) -> Concordance:
 
 
 def write_concordance(workspace: Workspace, pairings: Iterable[Pairing], output: Path) -> int:
-    workspace.refuse_input(output)
     rows = (
         (p.system.upper(), p.notation, p.class_id, p.caption, p.cases, round(p.share, 4)) for p in pairings
     )
-    return write_csv(output, ("system", "notation", "class", "label", "cases", "share"), rows)
+    return write_csv(
+        workspace.output(output), ("system", "notation", "class", "label", "cases", "share"), rows
+    )

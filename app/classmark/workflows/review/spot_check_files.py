@@ -27,7 +27,6 @@ class _Row(NamedTuple):
 
 
 def write_sample(workspace: Workspace, scheme: str | None, sample: Sequence[Proposal], output: Path) -> None:
-    workspace.refuse_input(output)
     target = workspace.scheme(scheme)
     found = items.load(workspace.base, [proposal.item for proposal in sample])
     rows = (
@@ -40,7 +39,7 @@ def write_sample(workspace: Workspace, scheme: str | None, sample: Sequence[Prop
         )
         for p in sample
     )
-    write_csv(output, ("id", "name", "suggested", "label", "class"), rows)
+    write_csv(workspace.output(output), ("id", "name", "suggested", "label", "class"), rows)
 
 
 def _read(workspace: Workspace, scheme: str | None, path: Path) -> list[tuple[str, _Row]]:
