@@ -24,6 +24,7 @@ _RAISED = 0.25
 class Fault(StrEnum):
     CANCELLED = "cancelled"
     MALFORMED = "malformed"
+    DROPPED = "dropped"
     INCONSISTENT = "inconsistent"
     CONTRADICTED = "contradicted"
 

@@ -76,6 +76,7 @@ class AuditDialog(JobDialog):
             "inconsistent": self.tr("Editions or duplicates classed differently"),
             "cancelled": self.tr("Cancelled numbers"),
             "malformed": self.tr("Malformed numbers"),
+            "dropped": self.tr("MeSH headings that were dropped"),
         }
         self.faults.addItem(self.tr("All findings ({0:,})").format(len(self._findings)), "")
         for fault, count in Counter(str(finding.fault) for finding in self._findings).most_common():
