@@ -36,7 +36,7 @@ from classmark.workflows.books import adding, isbns
 from classmark.workflows.books.form import Form, check
 from classmark.workflows.books.holdings import Holding, reference_records
 from classmark.workflows.books.looking_up import Found, look_up, shares_title
-from classmark.workflows.review.reviewing import Candidate
+from classmark.workflows.review.classes import Candidate
 
 PAUSE_MS = 200
 _HOLDINGS_SHOWN = 3
@@ -131,10 +131,9 @@ class AddBookDialog(Dialog):
         return form, record if record and shares_title(record, Document(title=form.title)) else None
 
     def _preview(self) -> None:
-        book = {"scheme": self._scheme}
         form, record = self._described()
-        holdings = partial(adding.holdings_for, form=form, record=record, **book)
-        suggestions = partial(adding.suggestions_for, form=form, record=record, **book)
+        holdings = partial(adding.holdings_for, scheme=self._scheme, form=form, record=record)
+        suggestions = partial(adding.suggestions_for, scheme=self._scheme, form=form, record=record)
         self._previews = [
             self._desk.ask(holdings, self._show_holdings, key=self.held, failed=self._fail),
             self._desk.ask(suggestions, self._show_suggestions, key=self, failed=self._fail),

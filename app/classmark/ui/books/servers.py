@@ -39,7 +39,8 @@ class ServersDialog(Dialog):
             ("title_index", self.tr("&Title index")),
             ("author_index", self.tr("Aut&hor index")),
         ):
-            field = self.fields[name] = QLineEdit(accessibleName=text.replace("&", ""))
+            field = self.fields[name] = QLineEdit()
+            field.setAccessibleName(text.replace("&", ""))
             field.textEdited.connect(self._edit)
             form.addRow(text, field)
         buttons = row(

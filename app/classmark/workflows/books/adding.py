@@ -15,7 +15,7 @@ from classmark.workflows.books.holdings import Holding, holdings_of
 from classmark.workflows.headings.cases import take_headings
 from classmark.workflows.headings.current import descriptors
 from classmark.workflows.headings.deciding import save_headings
-from classmark.workflows.review.reviewing import Candidate, candidate
+from classmark.workflows.review.classes import Candidate, candidate
 from classmark.workflows.workspace import Workspace
 
 _SUGGESTED = 5
