@@ -1,4 +1,4 @@
-"""Finding documents by their title, their identifier or their MeSH headings."""
+"""Finding documents by title, identifier or MeSH headings, without loading them."""
 
 from classmark.casebase.store import CaseBase, Step
 
@@ -8,6 +8,11 @@ _HAS_HEADINGS = """instr(details, '"headings":')"""
 def titles_with(base: CaseBase, letters: str) -> list[tuple[int, str]]:
     """The ids and titles in which these ASCII letters or digits stand, in either case."""
     return base.rows("SELECT id, title FROM documents WHERE title LIKE ?", f"%{letters}%")
+
+
+def versions(base: CaseBase) -> list[tuple[int, int]]:
+    """Each document's id and the step that last changed it."""
+    return base.rows("SELECT id, added FROM documents ORDER BY id")
 
 
 def has_source_id(base: CaseBase, source_id: str) -> bool:

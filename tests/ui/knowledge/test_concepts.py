@@ -7,7 +7,7 @@ from classmark.cli.main import run_command
 from classmark.domain.items import Document
 from classmark.ui.knowledge.installer import Installer
 from classmark.ui.knowledge.text_view import ConceptText
-from classmark.workflows.library.concepts import topics_of
+from classmark.workflows.library.concepts import WAITING, topics_of
 
 ABSTRACTS = """id,title,abstract,class
 1,Pumps,Cardiac failure in diabetes mellitus type 2.,C14
@@ -89,16 +89,19 @@ def test_the_keyboard_walks_the_cards_and_on_to_their_documents(with_mesh, reade
     assert view.card.accessibleName() == "Neoplasms"
     reader.click(view.card.findChildren(QPushButton)[-1])
     page = reader.window.area.current
-    assert facets(page.category_rows) == {"": 2, "C04": 2, "C14": 1}
-    assert len(page.document_rows.keys) == 2
+    assert facets(page.category_rows) == {"": 4, WAITING: 2, "C04": 2, "C14": 1}
+    assert len(page.document_rows.keys) == 4
 
 
 def test_categories_and_concepts_narrow_each_other(with_mesh, reader):
     reader.desk.go("concepts")
     reader.settle()
     page = reader.window.area.current
-    assert facets(page.category_rows) == {"": 4, "C04": 2, "C14": 3}
-    page.categories.select(2)
+    assert facets(page.category_rows) == {"": 6, WAITING: 2, "C04": 2, "C14": 3}
+    page.categories.select(1)
+    reader.settle()
+    assert page.text.toPlainText().startswith("Waiting")
+    page.categories.select(3)
     reader.settle()
     assert list(facets(page.concept_rows).items())[:2] == [("", 3), ("Heart Failure", 3)]
     page.concepts.select(1)
@@ -122,10 +125,10 @@ def test_a_decision_joins_the_browser_and_an_undo_leaves_it(with_mesh, reader):
     def classified():
         reader.desk.go("concepts")
         reader.settle()
-        count = facets(reader.window.area.current.category_rows)[""]
+        counts = facets(reader.window.area.current.category_rows)
         reader.desk.go("review")
         reader.settle()
-        return count
+        return counts[""] - counts[WAITING]
 
     assert classified() == 4
     reader.press("Return")
@@ -135,7 +138,7 @@ def test_a_decision_joins_the_browser_and_an_undo_leaves_it(with_mesh, reader):
     reader.press("Ctrl+Z")
     reader.desk.go("concepts")
     reader.settle()
-    assert reader.window.area.current.placeholder.empty.title.text() == "Nothing is classified yet"
+    assert reader.window.area.current.placeholder.empty.title.text() == "There are no documents yet"
 
 
 def test_the_browser_says_what_it_needs(reader):

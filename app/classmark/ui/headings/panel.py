@@ -14,7 +14,7 @@ from classmark.ui.headings.details import HeadingDetails
 from classmark.ui.headings.options import OptionList
 from classmark.ui.review.key_button import KeyButton
 from classmark.ui.widgets import Button, Label, Panel, SearchBox, row
-from classmark.workflows.headings import choosing, suggesting
+from classmark.workflows.headings import cases, choosing, suggesting
 from classmark.workflows.headings.choosing import Chosen, key_of
 from classmark.workflows.headings.suggesting import Descriptor, HeadingSheet, Option
 
@@ -44,7 +44,7 @@ class HeadingsPanel(Panel):
         self._sheet: HeadingSheet | None = None
         self._options: list[Option] = []
         self._ticked: Chosen = ()
-        self._touched = self._at_work = self._wanted = False
+        self._touched = self._at_work = self._wanted = self._caught_up = False
         self._listed = Listed.SUGGESTIONS
         # The highlighted heading, to which the list returns and which takes a qualifier.
         self._subject: Heading | None = None
@@ -173,6 +173,20 @@ class HeadingsPanel(Panel):
             self._show_suggestions()
             if self._wanted:
                 self.focus()
+            if not self._caught_up:
+                self._caught_up = True
+                self._desk.ask(cases.has_untaken, self._catch_up, later=True)
+
+    def _catch_up(self, due: bool) -> None:
+        """Records that came before MeSH was installed become precedents now."""
+        if due:
+            self._desk.change(cases.catch_up, self._reload, failed=lambda _: None)
+
+    def _reload(self, taken: int) -> None:
+        self._desk.notify(self.tr("The MeSH headings of {0:,} records are now precedents.").format(taken))
+        if not self._touched and not self._at_work:
+            self._sheet = None
+            self.show_item(self._document)
 
     def _fail(self, error: Exception) -> None:
         self.message.say(self.tr("No headings were prepared."))

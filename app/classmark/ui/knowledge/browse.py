@@ -1,4 +1,4 @@
-"""The page that browses the classified documents by category and by concept."""
+"""The page that browses the documents, classified or waiting, by category and by concept."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ from classmark.ui.widgets import (
     combo,
 )
 from classmark.ui.worker import Job
-from classmark.workflows.library.concepts import Choice, Facet, Selection, installed_vocabularies
+from classmark.workflows.library.concepts import WAITING, Choice, Facet, Selection, installed_vocabularies
 
 if TYPE_CHECKING:
     from classmark.workflows.library.browsing import CaseRow
@@ -42,7 +42,7 @@ class ConceptsPage(Page):
         super().__init__(desk)
         self._choice = self._shown = Choice("")
         self._job: Job | None = None
-        counted = self.tr("Cases")
+        counted = self.tr("Count")
         self.category_rows: RowTable[Facet] = RowTable((self.tr("Category"), counted), self._category, (1,))
         self.concept_rows: RowTable[Facet] = RowTable((self.tr("Concept"), counted), self._concept, (1,))
         self.document_rows: LazyTable[CaseRow | None] = LazyTable(
@@ -139,8 +139,8 @@ class ConceptsPage(Page):
     def _show(self, selection: Selection) -> None:
         choice, scheme = self._choice, self.desk.scheme
         if not selection.documents and not choice.class_id and not choice.concept:
-            text = self.tr("Documents appear here once they have a class in this scheme.")
-            self.placeholder.say(self.tr("Nothing is classified yet"), text)
+            text = self.tr("Import records or abstracts, and browse them here by what they are about.")
+            self.placeholder.say(self.tr("There are no documents yet"), text)
             return
         self.placeholder.show_content()
         _fill(self.categories, self.category_rows, selection.categories, choice.class_id)
@@ -163,7 +163,7 @@ class ConceptsPage(Page):
             self._listed.show_content()
             self.documents.select(ids.index(reading) if reading in ids else 0)
         else:
-            self._listed.say(self.tr("No classified document is about this"), icon="search")
+            self._listed.say(self.tr("No document is about this"), icon="search")
             self.text.show_document(Document())
 
     def _show_document(self) -> None:
@@ -180,7 +180,9 @@ class ConceptsPage(Page):
 
     def _category(self, facet: Facet) -> tuple[str, str]:
         name = f"{facet.key}  {facet.caption}" if facet.caption != facet.key else facet.key
-        return name or self.tr("All categories"), f"{facet.documents:,}"
+        if facet.key == WAITING:
+            return self.tr("Waiting for a class"), f"{facet.documents:,}"
+        return name or self.tr("All documents"), f"{facet.documents:,}"
 
     def _concept(self, facet: Facet) -> tuple[str, str]:
         return facet.caption or self.tr("Any concept"), f"{facet.documents:,}"
@@ -188,7 +190,7 @@ class ConceptsPage(Page):
     def _document(self, case: CaseRow | None) -> tuple[str, str]:
         if case is None:
             return "", ""
-        classes = ", ".join(case.standing.classes)
+        classes = ", ".join(case.standing.classes) or self.tr("waiting")
         unreviewed = case.standing.origin is Origin.UNREVIEWED
         return case.item.name, self.tr("{0} (unreviewed)").format(classes) if unreviewed else classes
 

@@ -1,11 +1,11 @@
-"""Browsing a scheme's classified documents by category and by concept."""
+"""Browsing a scheme's documents, classified or waiting, by category and by concept."""
 
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
-from classmark.casebase import items, standings
+from classmark.casebase import books, items, standings
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document
 from classmark.domain.notations.shelving import natural_key
@@ -14,7 +14,7 @@ from classmark.knowledge.arrays import Array, Rows
 from classmark.knowledge.mentions import Vocabulary
 from classmark.knowledge.mesh import open_mesh
 from classmark.knowledge.wikipedia import open_wikipedia
-from classmark.workflows.library.concepts import SHOWN_RELEVANCE, Choice, Facet, Selection
+from classmark.workflows.library.concepts import SHOWN_RELEVANCE, WAITING, Choice, Facet, Selection
 from classmark.workflows.workspace import Workspace
 
 LISTED_CONCEPTS = 300
@@ -28,35 +28,35 @@ class _Index:
         self.vocabulary = vocabulary
         self.state: tuple[str, int] | None = None
         self._annotated = csr_matrix((0, len(vocabulary)), dtype=np.float32)
-        self._rows: dict[bytes, int] = {}
+        self._rows: dict[tuple[int, int], int] = {}
 
     def update(self, workspace: Workspace, scheme: str, progress: Progress) -> None:
         base = workspace.base
-        digests = {item: digest for item, _, digest in items.identities(base)}
-        cases = [
-            s for item, s in sorted(standings.load(base, scheme).items()) if s.classes and item in digests
-        ]
-        new = list(
-            {digests[case.item]: case.item for case in cases if digests[case.item] not in self._rows}.values()
-        )
+        stored = standings.load(base, scheme)
+        # A document that is out of scope or retired has no class and does not wait.
+        classes = {item: s.classes or ((WAITING,) if s.waiting else ()) for item, s in stored.items()}
+        versions = [version for version in books.versions(base) if classes.setdefault(version[0], (WAITING,))]
+        new = [version for version in versions if version not in self._rows]
         blocks = [self._annotated]
         for first in range(0, len(new), _BLOCK):
             progress("Finding concepts", first, len(new))
-            documents = items.documents(base, new[first : first + _BLOCK])
-            texts = [_text(documents[item]) for item in new[first : first + _BLOCK]]
-            blocks.append(self.vocabulary.bags(texts, SHOWN_RELEVANCE))
-        self._rows.update((digests[item], row) for row, item in enumerate(new, self._annotated.shape[0]))
+            ids = [item for item, _ in new[first : first + _BLOCK]]
+            documents = items.documents(base, ids)
+            blocks.append(self.vocabulary.bags([_text(documents[item]) for item in ids], SHOWN_RELEVANCE))
+        self._rows.update((version, row) for row, version in enumerate(new, self._annotated.shape[0]))
         self._annotated = vstack(blocks, format="csr")
 
-        self.ids = np.array([case.item for case in cases], np.int64)
-        self.weights = self._annotated[[self._rows[digests[case.item]] for case in cases]]
+        self.ids = np.array([item for item, _ in versions], np.int64)
+        self.weights = self._annotated[[self._rows[version] for version in versions]]
         self.frequencies = np.bincount(self.weights.indices, minlength=len(self.vocabulary))
         self.numbers = {self.vocabulary.names[n]: n for n in np.flatnonzero(self.frequencies).tolist()}
-        self.classes = sorted({class_id for case in cases for class_id in case.classes}, key=natural_key)
+        members = [classes[item] for item, _ in versions]
+        used = {class_id for own in members for class_id in own} - {WAITING}
+        self.classes = [WAITING, *sorted(used, key=natural_key)]
         columns = {class_id: column for column, class_id in enumerate(self.classes)}
-        rows = Rows.of([[columns[class_id] for class_id in case.classes] for case in cases])
+        rows = Rows.of([[columns[class_id] for class_id in own] for own in members])
         ones = np.ones(len(rows.indices), np.int8)
-        self.members = csr_matrix((ones, rows.indices, rows.indptr), shape=(len(cases), len(columns)))
+        self.members = csr_matrix((ones, rows.indices, rows.indptr), shape=(len(members), len(columns)))
         self.state = scheme, base.revision
 
 

@@ -8,6 +8,8 @@ from classmark.knowledge.concept import Concept
 
 # A Wikipedia concept of less relevance is shown only where it speaks for a class.
 SHOWN_RELEVANCE = 0.15
+# The category of the documents that have no class yet. No reader lets a class begin with a space.
+WAITING = " waiting"
 # MeSH's branches without persons ("Patients") and publication types ("Review"). "Male" is in none.
 _SUBJECTS = "ABCDEFGHIJKLNZ"
 
