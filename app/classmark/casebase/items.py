@@ -1,7 +1,8 @@
 """Storing and loading documents, terms and occurrences."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import fields
 from functools import lru_cache
 from hashlib import blake2b
@@ -15,6 +16,8 @@ from classmark.domain.headings import Heading
 from classmark.domain.items import Document, Item, Occurrence
 from classmark.domain.reading import Reading
 from classmark.domain.terms import Details, Term
+from classmark.formats.originals import Syntax
+from classmark.formats.originals import unpack as unpack_original
 
 _CONTENT = "title, subtitle, authors, edition, year, language, series, isbns, text, subjects, notations"
 # The columns of a document, here and among the reference records.
@@ -22,6 +25,10 @@ DOCUMENT = f"source_id, {_CONTENT}, details"
 _TERM = "preferred, variants, source_id, note, language, termhood, id, details"
 # The fields that follow `id` share the column `details`, as JSON, so a new one needs no migration.
 _DETAILS = [field.name for field in dropwhile(lambda field: field.name != "id", fields(Document))][1:]
+_FULLEST_FIRST = {
+    syntax.encode(): rank
+    for rank, syntax in enumerate((Syntax.MARC, Syntax.MARCXML, Syntax.MRK, Syntax.RIS, Syntax.ROW))
+}
 _details_of = attrgetter(*_DETAILS)
 
 
@@ -140,8 +147,38 @@ def add_documents(step: Step, rows: Iterable[tuple[int, bytes, tuple[str, ...]]]
     step.add("documents", f"batch, id, digest, {DOCUMENT}", ((step.id, i, key, *row) for i, key, row in rows))
 
 
-def update_document(step: Step, document: Document) -> None:
-    """Store new content under the document's id. Its occurrences follow their words, or go with them."""
+def as_imported(base: CaseBase, ids: Iterable[int]) -> dict[int, Document]:
+    """Those of the documents that have been edited since a file last changed them, as they then were."""
+    rows = base.rows(
+        f"SELECT {DOCUMENT}, id FROM all_documents old WHERE id IN {LISTED} AND +added NOT IN undone"
+        " AND +removed IS NOT NULL AND +removed NOT IN undone"
+        " AND digest = (SELECT digest FROM documents WHERE id = old.id) ORDER BY rowid DESC",
+        listed(ids),
+    )
+    return {row[-1]: document_of(row) for row in rows}
+
+
+def versions(base: CaseBase, item: int) -> list[Document]:
+    """A document as it has been, oldest first."""
+    query = f"SELECT {DOCUMENT}, id FROM all_documents WHERE id = ? AND +added NOT IN undone ORDER BY rowid"
+    return list(map(document_of, base.rows(query, item)))
+
+
+def add_reimports(step: Step, ids: Collection[int]) -> None:
+    """Note which of these documents a colleague brought, so that their undo does not take them from us."""
+    step.base.rows(
+        f"INSERT INTO all_reimports (added, document) SELECT ?, id FROM documents WHERE id IN {LISTED}"
+        " AND (SELECT curator FROM steps WHERE steps.id = batch) != ?"
+        " AND id NOT IN (SELECT document FROM reimports JOIN steps ON steps.id = added WHERE curator = ?)",
+        *(step.id, listed(ids), step.curator, step.curator),
+    )
+
+
+def update_document(step: Step, document: Document, new_digest: bytes | None = None) -> None:
+    """Store new content under the document's id. Its occurrences follow their words, or go with them.
+
+    The digest tells what a file brought, so only an import gives a new one.
+    """
     body = document.body
     for old in occurrences_in(step.base, [document.id]):
         starts = [i for i in range(len(body)) if body.startswith(old.name, i)]
@@ -150,9 +187,8 @@ def update_document(step: Step, document: Document) -> None:
         elif old.start not in starts:
             start = min(starts, key=lambda i: abs(i - old.start))
             step.change("occurrences", "id = ?", old.id, start=start, end=start + len(old.name))
-    columns = columns_of(document)
-    values = dict(zip(DOCUMENT.split(", "), columns, strict=True))
-    step.change("documents", "id = ?", document.id, digest=digest(columns), **values)
+    values: dict[str, object] = dict(zip(DOCUMENT.split(", "), columns_of(document), strict=True))
+    step.change("documents", "id = ?", document.id, **values | ({"digest": new_digest} if new_digest else {}))
 
 
 def add_source(step: Step, path: Path | None, reading: Reading) -> int:
@@ -169,14 +205,41 @@ def add_source(step: Step, path: Path | None, reading: Reading) -> int:
     return source
 
 
+def family(original: bytes) -> Syntax | None:
+    """MARC is one family in all its syntaxes."""
+    syntax = unpack_original(original)[0]
+    return Syntax.MARC if syntax in (Syntax.MARCXML, Syntax.MRK) else syntax
+
+
+def all_originals(base: CaseBase, ids: Iterable[int]) -> defaultdict[int, list[bytes]]:
+    """A document has one of each family of formats that it came in, the fullest first."""
+    found = defaultdict(list)
+    query = f"SELECT document, bytes FROM originals WHERE document IN {LISTED}"
+    for document, original in base.rows(query, listed(ids)):
+        found[document].append(original)
+        found[document].sort(key=lambda its: _FULLEST_FIRST.get(its.partition(b"\0")[0], len(_FULLEST_FIRST)))
+    return found
+
+
 def originals(base: CaseBase, ids: Iterable[int]) -> dict[int, bytes]:
-    return dict(base.rows(f"SELECT document, bytes FROM originals WHERE document IN {LISTED}", listed(ids)))
+    """Each document's fullest record."""
+    return {document: found[0] for document, found in all_originals(base, ids).items()}
+
+
+def add_originals(step: Step, rows: Iterable[tuple[int, int, int, bytes]]) -> None:
+    """Rows are (source, document, position, bytes)."""
+    step.add("originals", "source, document, position, bytes", rows)
+
+
+def remove_originals(step: Step, document: int, which: Iterable[bytes]) -> None:
+    for original in which:
+        step.remove("originals", "document = ? AND bytes = ?", document, original)
 
 
 def put_originals(step: Step, source: int, rows: Sequence[tuple[int, int, bytes]]) -> None:
     """Rows are (document, position, bytes)."""
     step.remove("originals", f"document IN {LISTED}", listed(row[0] for row in rows))
-    step.add("originals", "source, document, position, bytes", ((source, *row) for row in rows))
+    add_originals(step, ((source, *row) for row in rows))
 
 
 def skipped_rows(base: CaseBase) -> list[tuple[int, int, bytes]]:
@@ -184,8 +247,14 @@ def skipped_rows(base: CaseBase) -> list[tuple[int, int, bytes]]:
     return base.rows("SELECT source, position, bytes FROM skipped_rows ORDER BY source, position")
 
 
-def add_skipped_rows(step: Step, source: int, rows: Iterable[tuple[int, bytes]]) -> None:
-    step.add("skipped_rows", "source, position, bytes", ((source, *row) for row in rows))
+def put_skipped_rows(
+    step: Step, path: Path, source: Callable[[], int], rows: list[tuple[int, bytes]]
+) -> None:
+    """They take the place of those that an earlier state of the file had, which may be mended by now."""
+    earlier = "source IN (SELECT id FROM sources WHERE path = ?)", str(path.resolve())
+    if rows != step.base.rows(f"SELECT position, bytes FROM skipped_rows WHERE {earlier[0]}", earlier[1]):
+        step.remove("skipped_rows", *earlier)
+        step.add("skipped_rows", "source, position, bytes", [(source(), *row) for row in rows])
 
 
 def add_terms(step: Step, new: Iterable[Term]) -> None:

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from classmark.casebase import items, termbase
-from classmark.casebase.store import LISTED, CaseBase, Step, listed
+from classmark.casebase import items, settings, termbase
+from classmark.casebase.store import IN_FORCE, LISTED, CaseBase, Step, listed
 from classmark.casebase.term_merge import join_entries
 from classmark.domain.cases import Action
+from classmark.domain.identity import contradiction, with_their_edits
 from classmark.domain.items import Document
 
 _CHUNK = 5000
@@ -21,7 +23,7 @@ def _copy(
     names = [name for name in names if name not in ("added", "removed")]
     wanted = list(ids)
     for start in range(0, len(wanted), _CHUNK):
-        query = f"SELECT {', '.join(names)} FROM {table} WHERE {key} IN {LISTED}"
+        query = f"SELECT {', '.join(names)} FROM all_{table} WHERE {key} IN {LISTED} AND {IN_FORCE}"
         rows = [list(row) for row in other.rows(query, listed(wanted[start : start + _CHUNK]))]
         for column, name in enumerate(names):
             for row in rows if name == "batch" or name in renumbered else ():
@@ -68,24 +70,56 @@ class Matching:
         self.new.update(new)
         return new
 
-    def documents(self, different: Callable[[Document, Document], bool]) -> None:
-        """A document is its source's identifier or, lacking one, its content."""
+    def documents(self) -> int:
+        """Matched by identifier or, lacking one, by content. Returns how many of ours were updated."""
         step, other = self._step, self._other
-        our_digests, their_digests = (
-            {i: d for i, _, d in items.identities(base)} for base in (step.base, other)
-        )
+        ours, theirs = items.documents(step.base), items.documents(other)
+        our_first = ours | items.as_imported(step.base, ours)
+        their_first = theirs | items.as_imported(other, theirs)
 
-        def fits(ours: int, theirs: int) -> bool:
-            return our_digests[ours] == their_digests[theirs] or not different(
-                items.documents(step.base, [ours])[ours], items.documents(other, [theirs])[theirs]
+        def fits(our: int, their: int) -> bool:
+            return replace(theirs[their], id=our) == ours[our] or not (
+                contradiction(ours[our], theirs[their]) and contradiction(our_first[our], their_first[their])
             )
 
         new = self._match("documents", "coalesce(nullif(source_id, ''), digest)", list, fits)
         _copy(step, other, "documents", "id", new, id=self.ids)
-        used = other.rows(f"SELECT DISTINCT source FROM originals WHERE document IN {LISTED}", listed(new))
-        sources = {source: step.new_id() for (source,) in used}
-        _copy(step, other, "sources", "id", sources, id=sources)
-        _copy(step, other, "originals", "document", new, document=self.ids, source=sources)
+        changed = set()
+        for their in theirs.keys() & self.ids.keys() - self.new:
+            old = ours[self.ids[their]]
+            if replace(theirs[their], id=old.id) != old and (both := self._joined(old, theirs[their])) != old:
+                items.update_document(step, both)
+                changed.add(old.id)
+        self._originals({their: self.ids[their] for their in theirs if their in self.ids})
+        return len(changed)
+
+    def _joined(self, ours: Document, theirs: Document) -> Document:
+        """With the colleague's edits since both had the same; if they never had, with what ours lacks."""
+        had = [replace(version, id=0) for version in items.versions(self._step.base, ours.id)]
+        common = [
+            version for version in items.versions(self._other, theirs.id) if replace(version, id=0) in had
+        ]
+        return with_their_edits(ours, theirs, common[-1] if common else Document())
+
+    def _originals(self, ids: Mapping[int, int]) -> None:
+        """Those of their originals whose kind our document lacks."""
+        query = f"SELECT rowid, document, source, substr(bytes, 1, 16) FROM all_originals WHERE {IN_FORCE}"
+        query += " AND length(bytes)"
+        had = {(document, items.family(start)) for _, document, _, start in self._step.base.rows(query)}
+        lacking = {
+            rowid: source
+            for rowid, document, source, start in self._other.rows(query)
+            if document in ids and (ids[document], items.family(start)) not in had
+        }
+        sources = {source: self._step.new_id() for source in sorted(set(lacking.values()))}
+        _copy(self._step, self._other, "sources", "id", sources, id=sources)
+        _copy(self._step, self._other, "originals", "rowid", lacking, document=ids, source=sources)
+
+    def settings(self) -> None:
+        """Theirs, where we have set nothing."""
+        for key, value in self._other.rows("SELECT key, value FROM settings"):
+            if not self._step.base.value("SELECT 1 FROM settings WHERE key = ?", key):
+                settings.put(self._step, key, value)
 
     def terms(self) -> None:
         key = "source_id, CASE source_id WHEN '' THEN preferred END"
@@ -134,6 +168,11 @@ class Matching:
         )
         new = ((our_scheme, self.ids[item], uuid, *rest) for item, uuid, *rest in rows if uuid not in known)
         self._step.add("decisions", f"scheme, item, uuid, {columns}", new)
+
+
+def decided_schemes(base: CaseBase) -> list[str]:
+    """Also those, like the headings, that have standings without having joined the case-base."""
+    return [name for (name,) in base.rows("SELECT name FROM schemes UNION SELECT scheme FROM standings")]
 
 
 def verdicts(base: CaseBase, scheme: str) -> defaultdict[int, list[bytes]]:

@@ -4,38 +4,53 @@ They have a table of their own, so no query on documents or standings meets them
 """
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
-from classmark.casebase import items
-from classmark.casebase.store import LISTED, CaseBase, listed, unpack
+from classmark.casebase import items, schemes
+from classmark.casebase.store import LISTED, CaseBase, Step, listed, pack, unpack
 from classmark.domain.cases import Case, Origin, Standing
 from classmark.domain.items import Document
 
-
-def _where(scheme: str, ids: Iterable[int] | None) -> tuple[str, ...]:
-    return ("scheme = ?", scheme) if ids is None else (f"scheme = ? AND id IN {LISTED}", scheme, listed(ids))
+# A record's classes, and its values for `items.DOCUMENT`.
+Row = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 def cases(base: CaseBase, scheme: str, ids: Iterable[int] | None = None) -> list[Case]:
-    where, *parameters = _where(scheme, ids)
-    rows = base.rows(
-        f"SELECT classes, {items.DOCUMENT}, id FROM reference_records WHERE {where} ORDER BY id", *parameters
-    )
+    select = f"SELECT classes, {items.DOCUMENT}, id FROM reference_records WHERE scheme = ?"
+    where, values = ("", ()) if ids is None else (f"AND id IN {LISTED}", (listed(ids),))
+    rows = base.rows(f"{select} {where} ORDER BY id", scheme, *values)
     return [Case(items.document_of(row[1:]), unpack(row[0]), Origin.REFERENCE) for row in rows]
 
 
 def standings(base: CaseBase, scheme: str, ids: Iterable[int]) -> dict[int, Standing]:
     """Their classes and the other library's call numbers."""
-    where, *parameters = _where(scheme, ids)
-    rows = base.rows(f"SELECT id, classes, call_number FROM reference_records WHERE {where}", *parameters)
     return {
-        item: Standing(item, unpack(classes), Origin.REFERENCE, waiting=False, call_number=call_number)
-        for item, classes, call_number in rows
+        book.id: Standing(book.id, case.classes, case.origin, False, call_number=book.supplied_call_number)
+        for case in cases(base, scheme, ids)
+        if isinstance(book := case.item, Document)
     }
 
 
 def with_isbn(base: CaseBase, spellings: Collection[str]) -> list[Document]:
-    return items.with_isbn(base, spellings, "reference_records")
+    """As that library would supply them: with its classes among their notations."""
+    found = items.with_isbn(base, spellings, "reference_records")
+    for row in schemes.rows(base).values():
+        for case in cases(base, row.name, [book.id for book in found]) if row.notation else ():
+            supplied = [(row.notation, class_id) for class_id in case.classes]
+            found = [
+                replace(b, notations=(*supplied, *b.notations)) if b.id == case.item.id else b for b in found
+            ]
+    return found
 
 
 def count(base: CaseBase, scheme: str) -> int:
     return int(base.value("SELECT count(*) FROM reference_records WHERE scheme = ?", scheme))
+
+
+def add(step: Step, scheme: str, rows: Iterable[Row]) -> None:
+    values = ((step.new_id(), scheme, pack(classes), *columns) for classes, columns in rows)
+    step.add("reference_records", f"id, scheme, classes, {items.DOCUMENT}", values)
+
+
+def keep_only(step: Step, scheme: str, ids: Iterable[int]) -> None:
+    step.remove("reference_records", f"scheme = ? AND id NOT IN {LISTED}", scheme, listed(ids))

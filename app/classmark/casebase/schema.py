@@ -114,7 +114,7 @@ def second_format(db: Database) -> None:
         db,
         "reference_records",
         "id INTEGER NOT NULL, "
-        + _texts("scheme classes call_number source_id title subtitle authors edition year language series")
+        + _texts("scheme classes source_id title subtitle authors edition year language series")
         + f", {_texts('isbns text subjects notations details')}",
         "id",
     )

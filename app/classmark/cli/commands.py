@@ -3,6 +3,8 @@
 COMMANDS = {
     "scheme": "load or update a scheme",
     "import": "read records, abstracts or terms into a case-base",
+    "add": "put one book into the queue, typed or looked up",
+    "look-up": "fill in the waiting books from other catalogues, by their ISBNs",
     "suggest": "write suggestions for the whole queue",
     "accept": "accept classes from a table, or in bulk",
     "spot-check": "draw a random sample of a bulk acceptance, or score the checked sample",

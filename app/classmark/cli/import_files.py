@@ -6,6 +6,7 @@ from pathlib import Path
 from classmark.cli.common import StderrProgress, base_argument, counted, curator_option, scheme_option
 from classmark.cli.reading_options import read_options, reading_options
 from classmark.workflows.importing import import_files
+from classmark.workflows.importing.references import import_references
 from classmark.workflows.importing.report import ImportReport
 from classmark.workflows.workspace import opened
 
@@ -14,7 +15,11 @@ def arguments(parser: ArgumentParser) -> None:
     base_argument(parser)
     parser.add_argument("files", metavar="FILE", type=Path, nargs="+")
     scheme_option(parser)
-    parser.add_argument("--review", action="store_true", help="queue every item, also those with a class")
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument("--review", action="store_true", help="queue every item, also those with a class")
+    way.add_argument(
+        "--reference", action="store_true", help="another library's classified records, as precedents only"
+    )
     reading_options(parser)
     curator_option(parser)
 
@@ -22,7 +27,10 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     options = read_options(args)
     with opened(args.base, create=True, curator=args.curator) as workspace:
-        reports = import_files(workspace, args.files, args.scheme, options, args.review, StderrProgress())
+        if args.reference:
+            reports = import_references(workspace, args.files, args.scheme, options, StderrProgress())
+        else:
+            reports = import_files(workspace, args.files, args.scheme, options, args.review, StderrProgress())
     for report in reports:
         _show(report)
 
@@ -33,9 +41,13 @@ def _show(report: ImportReport) -> None:
         f" {report.known:,} already known, {report.skipped:,} skipped."
     )
     conflicts = f", {counted(report.conflicts, 'conflict')} queued" if report.conflicts else ""
-    print(
-        f"Scheme {report.scheme}: {counted(report.cases, 'new case')}, {report.waiting:,} waiting{conflicts}."
-    )
+    if not report.reference:
+        cases = counted(report.cases, "new case")
+        print(f"Scheme {report.scheme}: {cases}, {report.waiting:,} waiting{conflicts}.")
+    elif report.cases:
+        print(f"Scheme {report.scheme} now has {counted(report.cases, 'reference record')}.")
+    if report.heading_cases:
+        print(f"MeSH headings: {counted(report.heading_cases, 'new case')}.")
     if report.added_classes:
         print(f"Added to the scheme, which lacked them: {', '.join(report.added_classes)}")
     for note in report.notes:

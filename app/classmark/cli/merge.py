@@ -21,6 +21,8 @@ def run(args: Namespace) -> None:
     with opened(args.base, curator=args.curator) as workspace:
         report = merge_case_base(workspace, args.other, args.dry_run, StderrProgress())
     print(f"{counted(report.new_items, 'new item')}, {report.known_items:,} in both.")
+    if report.updated:
+        print(f"{counted(report.updated, 'record')} took the colleague’s edits.")
     if report.left_out:
         print(f"Left out {counted(report.left_out, 'occurrence')} in texts that differ between the two.")
     for merged in report.schemes:

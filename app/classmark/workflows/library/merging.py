@@ -11,7 +11,6 @@ from classmark.casebase.store import CaseBase, Step
 from classmark.domain.cases import Origin, Standing
 from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.domain.progress import Progress, silent
-from classmark.workflows.importing.identity import plainly_different
 from classmark.workflows.workspace import Workspace
 
 
@@ -45,6 +44,8 @@ class SchemeMerge:
 class MergeReport:
     new_items: int = 0
     known_items: int = 0
+    # Known records that took the colleague's edits, or fields that ours lacked.
+    updated: int = 0
     # Occurrences in documents whose text differs between the two case-bases.
     left_out: int = 0
     schemes: list[SchemeMerge] = field(default_factory=list)
@@ -73,15 +74,17 @@ class _PreviewedError(CancelledError):
 def _merge(workspace: Workspace, step: Step, other: CaseBase, progress: Progress) -> MergeReport:
     matching = merge.Matching(step, other)
     progress("Merging documents", 0, 0)
-    matching.documents(plainly_different)
+    updated = matching.documents()
+    matching.settings()
     progress("Merging terms", 0, 0)
     matching.terms()
     left_out = matching.occurrences()
-    report = MergeReport(len(matching.new), len(matching.ids) - len(matching.new), left_out)
-    for row in schemes.rows(other).values():
-        progress(f"Merging the decisions of {row.name}", 0, 0)
-        name = _join(workspace, step, other, row)
-        report.schemes.append(_Standings(step, other, matching, row.name, name).merge())
+    report = MergeReport(len(matching.new), len(matching.ids) - len(matching.new), updated, left_out)
+    rows = schemes.rows(other)
+    for theirs in merge.decided_schemes(other):
+        progress(f"Merging the decisions of {theirs}", 0, 0)
+        ours = _join(workspace, step, other, rows[theirs]) if theirs in rows else theirs
+        report.schemes.append(_Standings(step, other, matching, theirs, ours).merge())
     return report
 
 
@@ -141,7 +144,12 @@ class _Standings:
             self.result.taken += bool(theirs.origin or self.their_verdicts[item])
             if ours.proposed and set(ours.proposed) != set(theirs.classes):
                 self.result.disagreements.append(ours.item)
-                return replace(theirs, waiting=True, proposed=ours.proposed)
+                return replace(
+                    theirs,
+                    waiting=True,
+                    proposed=ours.proposed,
+                    proposed_call_number=ours.proposed_call_number,
+                )
             return theirs
         return self._reconciled(item, ours, theirs)
 
@@ -168,4 +176,4 @@ class _Standings:
         if heard:
             return ours
         self.result.disagreements.append(ours.item)
-        return replace(ours, waiting=True, proposed=theirs.classes)
+        return replace(ours, waiting=True, proposed=theirs.classes, proposed_call_number=theirs.call_number)

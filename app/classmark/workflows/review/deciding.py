@@ -6,8 +6,10 @@ from dataclasses import replace
 from classmark.casebase import items, standings
 from classmark.domain.cases import Action, Decision, Origin, Standing
 from classmark.domain.errors import ClassmarkError
+from classmark.domain.headings import HEADINGS
 from classmark.domain.items import Document
 from classmark.domain.scheme import Kind, Scheme
+from classmark.workflows.headings.deciding import carry_to_documents
 from classmark.workflows.shelving.call_numbers import call_number_in, with_call_numbers
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.schemes import add_unlisted
@@ -22,6 +24,10 @@ def decide(workspace: Workspace, scheme: str | None, decisions: Sequence[Decisio
     with workspace.step(title or _title(decisions)) as step:
         ids = [decision.item for decision in decisions]
         found = items.load(workspace.base, ids)
+        if items.reference_records(workspace.base, ids):
+            raise ClassmarkError(
+                "That record is another library’s: it is a precedent, and cannot be changed."
+            )
         if len(found) < len(set(ids)):
             raise ClassmarkError("That item is no longer in the case-base: its import was undone.")
         kind = Kind.DOCUMENTS if isinstance(found[ids[0]], Document) else Kind.TERMS
@@ -33,6 +39,8 @@ def decide(workspace: Workspace, scheme: str | None, decisions: Sequence[Decisio
         standings.put(step, target.name, now.values())
         standings.add_decisions(step, target.name, decisions)
         add_unlisted(step, target, (c for standing in now.values() for c in standing.classes))
+        if target.name == HEADINGS:
+            carry_to_documents(workspace, step, now.values())
 
 
 def _title(decisions: Sequence[Decision]) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from classmark.casebase import file
 from classmark.casebase.store import CaseBase, Step
 from classmark.domain.errors import ClassmarkError
+from classmark.domain.headings import HEADINGS
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Kind, Scheme
 from classmark.domain.suggestions import Engine
@@ -44,6 +45,8 @@ class Workspace:
         """The named scheme; without a name the only one (of that kind), or the kind's default."""
         if not name:
             names = self.schemes.names(kind)
+            # Headings are given beside classes, so they are meant only where there is nothing else.
+            names = [stored for stored in names if stored != HEADINGS] or names
             if len(names) > 1:
                 raise ClassmarkError(f"This case-base has several schemes; name one of {', '.join(names)}.")
             name = names[0] if names else DEFAULT_SCHEME[kind or Kind.DOCUMENTS]

@@ -24,7 +24,3 @@ def overview(workspace: Workspace) -> Overview:
         stored = {name: row.kind for name, row in schemes.rows(workspace.base).items()}
         default: dict[str, Kind | None] = {DEFAULT_SCHEME[Kind.DOCUMENTS]: Kind.DOCUMENTS}
         return Overview(workspace.base.revision, stored or default, *next_steps(workspace))
-
-
-def overview_if_changed(workspace: Workspace, known: Overview | None) -> Overview | None:
-    return None if known and known.revision == workspace.base.revision else overview(workspace)

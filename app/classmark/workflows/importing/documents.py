@@ -1,0 +1,157 @@
+"""Telling whether an imported document is new, known or changed, and storing it accordingly."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from classmark.casebase import items
+from classmark.casebase.store import Step
+from classmark.domain.identity import contradiction, updated
+from classmark.domain.items import Document
+from classmark.domain.reading import Entry, Reading
+from classmark.formats.originals import Syntax
+from classmark.workflows.importing.originals import cells_of, enriched
+from classmark.workflows.importing.report import ImportReport
+
+# Under an identifier that more records share, a changed one is not looked for: that is no identifier.
+_MOST_COMPARED = 50
+
+
+@dataclass(frozen=True, slots=True)
+class _Match:
+    entry: Entry
+    document: Document
+    digest: bytes
+    item: int
+
+
+class DocumentMatcher:
+    """A document is its source's identifier or, lacking one, its content. No row of a file is merged away."""
+
+    def __init__(
+        self, step: Step, reading: Reading, source: Callable[[tuple[str, ...]], int], report: ImportReport
+    ) -> None:
+        """For one file. `source` stores the file as a source, with these columns in place of its own."""
+        self._step, self._source, self._report = step, source, report
+        self._read = {header for header, role in reading.columns if role}
+        # The stored documents that no row of this file has taken yet, by identity and then by digest.
+        self._free: dict[str | bytes, dict[bytes, list[int]]] = {}
+        # Those without an identifier also go by the one that our exports give them.
+        self._unnamed: dict[str, bytes] = {}
+        for item, source_id, digest in reversed(items.identities(step.base)):
+            self._free.setdefault(source_id or digest, {}).setdefault(digest, []).append(item)
+            if not source_id:
+                self._unnamed[Document(id=item).public_id] = digest
+        self._rows: set[int] = set()
+        self._source_ids: set[str] = set()
+        # The chunk's candidates: as they are, and as they were before any curator edited them.
+        self._stored: dict[int, Document] = {}
+        self._came_as: dict[int, Document] = {}
+
+    def store(self, entries: Sequence[tuple[Entry, Document]]) -> list[int]:
+        """Each entry's document id; 0 for a row that is skipped."""
+        rows = [(entry, d, columns := items.columns_of(d), items.digest(columns)) for entry, d in entries]
+        candidates = [self._candidates(document, digest) for _, document, _, digest in rows]
+        self._stored = items.documents(self._step.base, {item for found in candidates for item in found})
+        self._came_as = self._stored | items.as_imported(self._step.base, self._stored)
+        ids, new, originals, matches = [], [], [], []
+        for entry, document, columns, digest in rows:
+            item = None if self._repeats(entry, document, digest) else self._match(entry, document, digest)
+            if item:
+                matches.append(_Match(entry, document, digest, item))
+            elif item is not None:
+                item = self._step.new_id()
+                new.append((item, digest, columns))
+                originals.append((self._source(()), item, entry.position, document.original))
+            self._source_ids.add(document.source_id)
+            ids.append(item or 0)
+        items.add_documents(self._step, new)
+        items.add_originals(self._step, originals)
+        self._update(matches)
+        self._report.new += len(new)
+        return ids
+
+    def _namesakes(self, document: Document, digest: bytes) -> dict[bytes, list[int]]:
+        key = document.source_id or digest
+        return self._free.get(key) or self._free.get(self._unnamed.get(document.source_id, b""), {})
+
+    def _candidates(self, document: Document, digest: bytes) -> list[int]:
+        """The free documents that the record may be, those with its very content first."""
+        free = self._namesakes(document, digest)
+        others = free.values() if len(free) <= _MOST_COMPARED else ()
+        return [ids[-1] for ids in (free.get(digest), *others) if ids] if free else []
+
+    def _repeats(self, entry: Entry, document: Document, digest: bytes) -> bool:
+        row = hash((document.source_id, digest, document.original, entry.classes, entry.spans))
+        if document.source_id and row in self._rows:
+            self._report.skip(
+                entry.position, f"repeats an earlier record, {document.source_id}", document.original
+            )
+            return True
+        self._rows.add(row)
+        return False
+
+    def _load(self, item: int) -> Document:
+        """One that a copy earlier in the same chunk has uncovered is not loaded yet."""
+        if item not in self._stored:
+            found = items.documents(self._step.base, [item])
+            self._stored |= found
+            self._came_as |= found | items.as_imported(self._step.base, found)
+        return self._stored[item]
+
+    def _match(self, entry: Entry, document: Document, digest: bytes) -> int | None:
+        """The document that the record is; 0 if it is new, None if that cannot be told."""
+        free, name = self._namesakes(document, digest), document.source_id
+        same = free.get(digest)
+        if same and len({self._load(same[-1]).source, document.source} - {""}) < 2:
+            return same.pop()
+        differences = {
+            item: contradiction(self._load(item), document) and contradiction(self._came_as[item], document)
+            for item in self._candidates(document, digest)
+        }
+        fitting = [self._stored[item] for item, difference in differences.items() if not difference]
+        fitting = [known for known in fitting if known.name == document.name] or fitting
+        if any(contradiction(*pair) for pair in combinations(fitting, 2)):
+            self._report.skip(
+                entry.position,
+                f"different records have the id {name}, and it could be either",
+                document.original,
+            )
+            return None
+        if fitting:
+            first = min(known.id for known in fitting)
+            return next(ids for ids in free.values() if ids[-1:] == [first]).pop()
+        if name and (free or name in self._source_ids):
+            whose = f", whose {next(iter(differences.values()))} is different" if differences else ""
+            self._report.remark(
+                entry.position, f"shares its id {name} with another record{whose}; both are kept"
+            )
+        return 0
+
+    def _update(self, matches: Sequence[_Match]) -> None:
+        step, ids = self._step, [match.item for match in matches]
+        stored = items.all_originals(step.base, ids)
+        for match in matches:
+            old, new = self._stored[match.item], self._updated(match)
+            if new != old:
+                items.update_document(step, new, match.digest if old.source_id else None)
+            if original := enriched(stored[old.id], match.document.original, self._read):
+                replaced = [had for had in stored[old.id] if items.family(had) == items.family(original)]
+                items.remove_originals(step, old.id, replaced)
+                merged_row = items.family(original) is Syntax.ROW and original != match.document.original
+                source = self._source(tuple(cells_of(original)) if merged_row else ())
+                items.add_originals(step, [(source, old.id, match.entry.position, original)])
+            self._report.updated += new != old or bool(original)
+            self._report.known += new == old and not original
+        items.add_reimports(step, ids)
+
+    def _updated(self, match: _Match) -> Document:
+        old, later, entry = self._stored[match.item], match.document, match.entry
+        new = updated(old, later, self._came_as[old.id])
+        if entry.spans and not new.body.startswith(later.body):
+            # Its annotations count the characters of its own text.
+            new = replace(new, title=later.title, text=later.text)
+        if entry.classes and not later.notations:
+            # A column that was first read as a supplied number has turned out to be the class.
+            new = replace(new, notations=tuple(n for n in new.notations if n[1] not in entry.classes))
+        return new
