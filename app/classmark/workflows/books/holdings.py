@@ -33,7 +33,8 @@ def _spellings(book: Document) -> set[str]:
 def holdings_of(workspace: Workspace, scheme: str, book: Document) -> list[Holding]:
     """The book itself first, then its other editions, latest first."""
     base = workspace.base
-    same = {own.id: own for own in items.with_isbn(base, _spellings(book))}
+    spellings = _spellings(book)
+    same = {own.id: own for own in items.with_isbn(base, spellings)} if spellings else {}
     editions = {own.id: own for own in _same_title(workspace, book) if _same_work(book, own)}
     same |= {own.id: own for own in editions.values() if _same_edition(book, own)}
     placed = standings.load(base, scheme, editions | same)
@@ -74,6 +75,7 @@ def _same_edition(book: Document, own: Document) -> bool:
 
 def reference_records(workspace: Workspace, book: Document) -> tuple[Document, ...]:
     """Those with its ISBN, as a look-up would give them."""
-    found = references.with_isbn(workspace.base, _spellings(book))
+    spellings = _spellings(book)
+    found = references.with_isbn(workspace.base, spellings) if spellings else []
     # The identifier stays the reference record's, which a list of precedents may name beside this book.
     return tuple(replace(record, id=0, source_id="", source="") for record in found)
