@@ -7,8 +7,13 @@ from classmark.domain.headings import Heading
 from classmark.domain.items import Document
 
 
+def _parts(subject: str) -> list[str]:
+    """A table keeps MEDLINE's spelling, `*Heart/surgery`, where a catalogue has `Heart--surgery`."""
+    return [part.strip() for part in subject.replace("*", "").replace("/", "--").split("--")]
+
+
 def _name(subject: str) -> str:
-    return subject.partition("--")[0]
+    return _parts(subject)[0]
 
 
 def without_headings(document: Document) -> Document:
@@ -33,7 +38,7 @@ def _subjects(document: Document, heading: Heading) -> list[str]:
     """One for each qualifier. The record's own wording stays, since it may add a place or a form."""
     before = (*document.headings, *document.accepted_headings)
     taken_off = {q for h in before if h.name == heading.name for q in h.qualifiers} - set(heading.qualifiers)
-    own = [s.split("--") for s in document.subjects if _name(s) == heading.name]
+    own = [_parts(subject) for subject in document.subjects if _name(subject) == heading.name]
     kept = [parts for parts in own if taken_off.isdisjoint(parts) and len(parts) > 1]
     kept += [[heading.name, q] for q in heading.qualifiers if all(q not in parts for parts in kept)]
     return ["--".join(parts) for parts in kept] or [heading.name]
