@@ -11,7 +11,7 @@ from classmark.knowledge import store
 from classmark.knowledge.arrays import Array, ArrayFolder, Strings, offsets
 from classmark.knowledge.concept import Concept
 from classmark.knowledge.mentions import Mentions, Vocabulary
-from classmark.knowledge.phrases import Phrases
+from classmark.knowledge.phrases import Matches, Phrases
 from classmark.text.words import Words, scan
 
 
@@ -43,6 +43,10 @@ class Mesh(Vocabulary):
         self._qualifier_names = list(arrays.strings("qualifier-names")) if whole else []
         # Whether the installed file tells which qualifiers are allowed.
         self.has_qualifiers = bool(self._qualifier_names)
+
+    def matches(self, words: Words) -> Matches:
+        """Every entry term in the words, also those inside a longer one."""
+        return self._phrases.find(words)
 
     def find_in(self, words: Words) -> Mentions:
         """The longest entry terms from left to right, each with weight 1."""
