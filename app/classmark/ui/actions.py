@@ -43,6 +43,7 @@ FILE = (
     Entry("recent", QT_TRANSLATE_NOOP("menus", "Open &recent"), always=True),
     Entry("sample", QT_TRANSLATE_NOOP("menus", "&Try the sample"), always=True),
     None,
+    Entry("add_book", QT_TRANSLATE_NOOP("menus", "&Add a book…"), ("Ctrl+D",), always=True),
     Entry("import", QT_TRANSLATE_NOOP("menus", "&Import…"), ("Ctrl+I",), always=True),
     Entry("import_folder", QT_TRANSLATE_NOOP("menus", "Import a &folder of texts…"), always=True),
     Entry("export", QT_TRANSLATE_NOOP("menus", "&Export…"), ("Ctrl+E",), "export_dialog:ExportDialog"),
@@ -84,6 +85,7 @@ DECIDING = (
     Entry("out_of_scope", QT_TRANSLATE_NOOP("menus", "&Out of scope"), ("O",)),
     Entry("note", QT_TRANSLATE_NOOP("menus", "Add a &note"), ("N",)),
     Entry("call_number", QT_TRANSLATE_NOOP("menus", "Change the &call number…"), ("C",)),
+    Entry("headings", QT_TRANSLATE_NOOP("menus", "Choose MeSH &headings"), ("H",)),
     Entry("copy", QT_TRANSLATE_NOOP("menus", "Cop&y the call number"), (Key.Copy,)),
     None,
     Entry("whole_term", QT_TRANSLATE_NOOP("menus", "Accept for the &whole term"), ("W",)),
@@ -120,7 +122,20 @@ CURATE = (
         (),
         "curation.merge:MergeDialog",
     ),
+    Entry(
+        "look_up_queue",
+        QT_TRANSLATE_NOOP("menus", "Look up the queue’s &ISBNs…"),
+        (),
+        "books.enrich:EnrichDialog",
+    ),
     None,
+    Entry(
+        "catalogues",
+        QT_TRANSLATE_NOOP("menus", "Catalogues for &look-ups…"),
+        (),
+        "books.servers:ServersDialog",
+        always=True,
+    ),
     Entry(
         "schemes", QT_TRANSLATE_NOOP("menus", "&Schemes…"), ("Ctrl+Shift+L",), "schemes.dialog:SchemesDialog"
     ),

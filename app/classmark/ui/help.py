@@ -51,10 +51,23 @@ class ShortcutSheet(Dialog):
             (_native(QKeySequence(f"Ctrl+{number}")), QCoreApplication.translate("pages", str(page.title)))
             for number, page in enumerate(PAGES, 1)
         ]
+        headings = [
+            (self.tr("Space"), self.tr("Tick a heading")),
+            ("A", self.tr("Tick the likely ones")),
+            ("P", self.tr("Make it the primary heading")),
+            ("M", self.tr("Make it a major topic")),
+            ("Q", self.tr("Add a qualifier")),
+            ("T", self.tr("Add a publication type")),
+            ("← →", self.tr("Broader and narrower")),
+        ]
+        everywhere = _lines(entry for entry in ENTRIES.values() if entry not in REVIEW)
         panels = row(
             _panel(self.tr("Deciding"), deciding),
-            _panel(self.tr("Looking and moving"), looking + pages),
-            _panel(self.tr("Everywhere"), _lines(entry for entry in ENTRIES.values() if entry not in REVIEW)),
+            column(
+                _panel(self.tr("Looking and moving"), looking),
+                _panel(self.tr("Among the headings"), headings),
+            ),
+            _panel(self.tr("Everywhere"), pages + everywhere),
         )
         self.body.addWidget(scrolling(panels))
         self.add_button(self.tr("Close"), self.accept, primary=True)

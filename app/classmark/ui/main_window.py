@@ -14,7 +14,7 @@ from classmark.domain.errors import ClassmarkError
 from classmark.ui import crash, icons, settings, theme
 from classmark.ui.actions import ENTRIES
 from classmark.ui.desk import Desk
-from classmark.ui.files import Files
+from classmark.ui.files import Files, choose_new_case_base
 from classmark.ui.menus import REVIEW_ACTIONS, Menus
 from classmark.ui.start import StartScreen
 from classmark.ui.status import StatusBar
@@ -44,6 +44,7 @@ class MainWindow(QMainWindow):
             "new": self.files.new,
             "open": self.files.choose,
             "sample": self.files.sample,
+            "add_book": self._add_book,
             "import": self.files.choose_imports,
             "import_folder": self.files.choose_texts,
             "save_copy": self.files.save_copy,
@@ -138,11 +139,21 @@ class MainWindow(QMainWindow):
     def _perform(self, name: str) -> None:
         entry = ENTRIES[name]
         if entry.dialog:
-            resolve_name(f"classmark.ui.{entry.dialog}")(self.desk, self).open()
+            self._open_dialog(entry.dialog)
         elif name not in REVIEW_ACTIONS:
             self._commands[name]()
         elif self.area:
             self.area.current.perform(name)
+
+    def _add_book(self) -> None:
+        """A book of the user's own never joins the sample."""
+        if self.area and not self.area.is_sample:
+            self._open_dialog("books.dialog:AddBookDialog")
+        elif path := choose_new_case_base(self, self.desk, self.tr("My library")):
+            self.desk.open(path, create=True, done=self._add_book)
+
+    def _open_dialog(self, name: str) -> None:
+        resolve_name(f"classmark.ui.{name}")(self.desk, self).open()
 
     def _show_manual(self) -> None:
         from classmark.ui.manual import Manual
@@ -161,7 +172,7 @@ class MainWindow(QMainWindow):
     def _walked(self, verb: str, walked: "Walked") -> None:
         self.desk.notify(f"{verb}: {walked.step.title}")
         if self.area and walked.items and self.area.current is self.area.page("review"):
-            scheme, item = walked.items[0]
+            scheme, item = min(walked.items, key=lambda pair: pair[0] != self.desk.scheme)
             self.desk.set_scheme(scheme)
             self.area.current.reveal(item)
 

@@ -45,10 +45,10 @@ class StartScreen(QWidget):
         super().__init__()
         choices = (
             (
-                "play",
-                self.tr("Try the sample"),
-                self.tr("Records, abstracts and terms to practise on, model-written and model-labelled."),
-                "sample",
+                "plus",
+                self.tr("Add a book"),
+                self.tr("Scan or type one book, and get its call number and label."),
+                "add_book",
             ),
             (
                 "import",
@@ -58,7 +58,12 @@ class StartScreen(QWidget):
                 ),
                 "import",
             ),
-            ("plus", self.tr("New case-base"), self.tr("An empty file for your cases and decisions."), "new"),
+            (
+                "play",
+                self.tr("Try the sample"),
+                self.tr("Records, abstracts and terms to practise on, model-written and model-labelled."),
+                "sample",
+            ),
             (
                 "folder",
                 self.tr("Open a case-base"),
@@ -88,4 +93,4 @@ class StartScreen(QWidget):
         middle = column(row(Picture("classmark", 64), name, None, spacing=16), grid, recent, spacing=12)
         middle.insertSpacing(1, 14)
         self.setLayout(column(scrolling(column(None, row(None, middle, None), None, margin=16))))
-        self.setFocusProxy(self.recent[0] if self.recent else self.cards["sample"])
+        self.setFocusProxy(self.recent[0] if self.recent else self.cards["add_book"])

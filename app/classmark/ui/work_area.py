@@ -1,8 +1,10 @@
 """What the window shows of an open case-base: its pages under a bar of tabs, schemes and common actions."""
 
+from functools import partial
 from pkgutil import resolve_name
 
 from PySide6.QtCore import QCoreApplication, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from classmark.ui.desk import Desk
@@ -12,6 +14,8 @@ from classmark.ui.widgets import Button, ElidedLabel, Label, Page, Picture, colu
 
 # By then the first page has asked for what it shows.
 IDLE_MS = 1500
+# The width, in heights of a line of text, that the bar needs with all its words.
+_ROOMY_LINES = 73
 
 
 class WorkArea(QWidget):
@@ -20,7 +24,7 @@ class WorkArea(QWidget):
     def __init__(self, desk: Desk, is_sample: bool) -> None:
         super().__init__()
         assert desk.path
-        self._desk = desk
+        self._desk, self.is_sample = desk, is_sample
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
         self._tabs = QTabBar()
@@ -33,6 +37,16 @@ class WorkArea(QWidget):
         self.schemes.activated.connect(lambda: desk.set_scheme(self.schemes.currentData()))
         self._undo = Button("", lambda: desk.trigger("undo"), "quiet", "undo", self.tr("Undo"))
         self._redo = Button("", lambda: desk.trigger("redo"), "quiet", "redo", self.tr("Redo"))
+        self._buttons = [
+            Button(text, partial(desk.trigger, action), icon=icon, tip=text)
+            for text, action, icon in (
+                (self.tr("Add a book"), "add_book", "plus"),
+                (self.tr("Import"), "import", "import"),
+                (self.tr("Export"), "export", "export"),
+            )
+        ]
+        self._mark = Label(self.tr("model-written, model-labelled"), "chip")
+        self._mark.setToolTip(self.tr("Records that you import never join the sample."))
         content = column(self._stack, margin=10)
         content.setContentsMargins(10, 10, 10, 0)
         self.setLayout(column(self._bar(desk.path.stem, is_sample), content, spacing=0))
@@ -77,11 +91,17 @@ class WorkArea(QWidget):
     def next_scheme(self) -> None:
         self._desk.set_scheme(self.schemes.itemData((self.schemes.currentIndex() + 1) % self.schemes.count()))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a small screen the buttons keep only their icons."""
+        roomy = self.width() > self.fontMetrics().height() * _ROOMY_LINES
+        self._mark.setVisible(self.is_sample and roomy)
+        for button in self._buttons:
+            button.setAccessibleName(button.toolTip())
+            button.setText(button.toolTip() if roomy else "")
+
     def _bar(self, name: str, is_sample: bool) -> QFrame:
         title = ElidedLabel(self.tr("Sample") if is_sample else name, "heading")
         title.setMaximumWidth(260)
-        mark = Label(self.tr("model-written, model-labelled"), "chip")
-        mark.setToolTip(self.tr("Records that you import never join the sample."))
         bar = QFrame()
         bar.setObjectName("bar")
         chooser = Label(self.tr("&Scheme"), "muted")
@@ -89,19 +109,18 @@ class WorkArea(QWidget):
         layout = row(
             Picture("classmark", 24),
             title,
-            *([column(None, mark, None, spacing=0)] if is_sample else []),
+            column(None, self._mark, None, spacing=0),
             column(None, self._tabs, spacing=0),
             None,
             chooser,
             self.schemes,
             row(self._undo, self._redo, spacing=0),
-            Button(self.tr("Import"), lambda: self._desk.trigger("import"), icon="import"),
-            Button(self.tr("Export"), lambda: self._desk.trigger("export"), icon="export"),
+            *self._buttons,
         )
-        layout.insertSpacing(2 + is_sample, 16)
+        layout.insertSpacing(3, 16)
         layout.setContentsMargins(14, 0, 10, 0)
         bar.setLayout(layout)
-        bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         return bar
 
     def _follow_desk(self) -> None:

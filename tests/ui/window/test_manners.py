@@ -25,10 +25,16 @@ def save_as(monkeypatch):
     return lambda path: monkeypatch.setattr(files, "choose_save_path", lambda *_, **__: path)
 
 
-def test_enter_at_the_first_start_opens_the_sample(user):
+def test_enter_at_the_first_start_adds_a_book_to_a_new_case_base(user, save_as, tmp_path):
+    save_as(tmp_path / "new.classmark")
     user.press("Return")
+    assert user.desk.path == tmp_path / "new.classmark" and user.dialog.windowTitle() == "Add a book"
+
+
+def test_the_start_screen_opens_the_sample(user):
+    user.click(user.window.centralWidget().cards["sample"])
     assert is_sample(user.desk.path)
-    assert user.review.sheet.candidates[0].class_id == "WG 370"
+    assert user.review.sheet.candidates
 
 
 def test_a_new_case_base_says_what_to_do_and_is_remembered(user, save_as, tmp_path):

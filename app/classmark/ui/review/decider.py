@@ -17,7 +17,7 @@ from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import shortened
 from classmark.workflows.review.deciding import decide
 from classmark.workflows.review.queueing import decisions_before
-from classmark.workflows.review.reviewing import Sheet
+from classmark.workflows.review.reviewing import Sheet, accept_with_headings
 from classmark.workflows.shelving.call_numbers import Proposal, propose_call_number
 from classmark.workflows.terms.editing import accept_whole_term, mark_not_a_term
 from classmark.workflows.workspace import Workspace
@@ -78,6 +78,8 @@ class Decider(QObject):
             names -= _NEED_A_CLASS
         if highlighted is None or highlighted.confidence is None or panel.searching:
             names.discard("reject")
+        if not page.headings.isHidden():
+            names.add("headings")
         if panel.hides_guesses:
             names.add("guess")
         if page.support and page.support.grounds.precedents:
@@ -108,6 +110,7 @@ class Decider(QObject):
             "not_a_term": lambda: self._refuse_term(sheet),
             "tick": panel.list.tick,
             "search": panel.begin_search,
+            "headings": page.choose_headings,
             "schedule": page.toggle_schedule,
             "one_by_one": lambda: page.reveal(Worklist(item.name, page.queue.with_repeats(item.id))),
             "note": panel.write_note,
@@ -174,12 +177,17 @@ class Decider(QObject):
         self, sheet: Sheet, action: Action, classes: tuple[str, ...] = (), call_number: str = ""
     ) -> None:
         decision = self._decision(sheet, action, classes, call_number)
+        headings = None
         if action in (Action.ACCEPT, Action.CONFIRM):
+            headings = self._page.headings.chosen
             self._last_call_number = call_number or self._page.suggestions.call_number
         repeats = self._page.queue.with_repeats(decision.item)[1:]
 
         def store(workspace: Workspace, scheme: str) -> list[int]:
-            decide(workspace, scheme, [decision, *(Decision(item, action, classes) for item in repeats)])
+            if headings is not None:
+                accept_with_headings(workspace, scheme, decision, headings)
+            else:
+                decide(workspace, scheme, [decision, *(Decision(item, action, classes) for item in repeats)])
             return [] if action in (Action.REJECT, Action.SKIP) else [decision.item]
 
         self._store(store, self._told(decision, sheet.review.item.name), stay=action is Action.REJECT)

@@ -25,7 +25,7 @@ def chips(texts: Iterable[str]) -> str:
 
 def byline(document: Document) -> str:
     authors = "; ".join(document.authors[:_AUTHORS]) + (" …" if document.authors[_AUTHORS:] else "")
-    parts = (authors, document.edition, document.year, document.language, document.series)
+    parts = (authors, document.edition, document.year, document.language, document.series, document.supplier)
     return "  ·  ".join(filter(None, parts))
 
 

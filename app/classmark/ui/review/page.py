@@ -10,6 +10,7 @@ from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.domain.scheme import Kind
 from classmark.ui.browse.schedule import SchedulePane
 from classmark.ui.desk import Desk
+from classmark.ui.headings.panel import HeadingsPanel
 from classmark.ui.review.decider import Decider
 from classmark.ui.review.item_panel import ItemPanel
 from classmark.ui.review.key_button import KeyButton
@@ -43,6 +44,7 @@ class ReviewPage(Page):
         self.item = ItemPanel(desk)
         self.suggestions = SuggestionsPanel(desk)
         self.precedents = PrecedentsPanel(desk)
+        self.headings = HeadingsPanel(desk)
         self.schedule = SchedulePane(desk)
         self._browser = Panel(self.tr("Schedule: Enter picks a class"), self.schedule)
         self._browser.header.addWidget(KeyButton(self.tr("Precedents"), "B", self.toggle_schedule))
@@ -51,12 +53,16 @@ class ReviewPage(Page):
         # From the outside in: a panel is styled anew each time that it or an ancestor gets a parent.
         self._sides = Splitter()
         self._middle, self._right = Splitter(vertical=True), QStackedWidget()
+        self._beside, self._evidence = Splitter(vertical=True), QStackedWidget()
         self.work, whole = Placeholder(self._sides), Splitter()
         self.setLayout(column(whole))
         whole.hold(self.queue, self.work)
         self._sides.hold(self._middle, self._right)
         self._middle.hold(self.item, self.suggestions)
-        self._right.addWidget(self.precedents)
+        self._right.addWidget(self._beside)
+        self._beside.hold(self._evidence, self.headings)
+        self._evidence.addWidget(self.precedents)
+        self._evidence.addWidget(self.headings.details)
         self._right.addWidget(self._browser)
         whole.arrange("review", [22, 78])
         self._arrange("records")
@@ -73,8 +79,10 @@ class ReviewPage(Page):
         if isinstance(request, Worklist):
             self.queue.show_worklist(request)
         elif isinstance(request, int):
+            self.hold()
             self._shown = 0
             self.queue.seek(request)
+            self.suggestions.focus()
 
     def perform(self, action: str) -> None:
         if action in self._decider.possible():
@@ -84,15 +92,17 @@ class ReviewPage(Page):
         self.hold()
         if not item:
             self._shown = 0
+            self.headings.show_item(None)
             self.work.say(*explain_empty(self.desk, self.queue))
             self._offer()
             return
         scheme, worklist = self.desk.scheme, self.queue.worklist
         doubted = bool(worklist and worklist.audit and item not in self.queue.model.done)
+        headings = self.headings.chosen if item == self._shown else None
         self._patience.start()
         self._loading = self.desk.read(
             self.tr("Preparing suggestions"),
-            lambda workspace, progress: reviewing.sheet(workspace, scheme, item, doubted, progress),
+            lambda workspace, progress: reviewing.sheet(workspace, scheme, item, doubted, progress, headings),
             self._show_sheet,
             key=self,
             failed=self._fail,
@@ -104,6 +114,10 @@ class ReviewPage(Page):
         self._patience.stop()
         if self._loading:
             self._loading.drop()
+
+    def choose_headings(self) -> None:
+        self._right.setCurrentIndex(0)
+        self.headings.focus()
 
     def toggle_schedule(self) -> None:
         if self.schedule.isVisible():
@@ -149,6 +163,10 @@ class ReviewPage(Page):
         self.suggestions.list.turned.connect(self.queue.step)
         self.suggestions.list.doubleClicked.connect(lambda: self.perform("accept"))
         self.precedents.opened.connect(self.read_precedent)
+        self.headings.changed.connect(self._follow_headings)
+        self.headings.entered.connect(self._evidence.setCurrentIndex)
+        self.headings.left.connect(self.suggestions.focus)
+        self.headings.accepted.connect(lambda: self.perform("accept"))
         self.schedule.picked.connect(self.suggestions.take)
         for position in range(9):
             QShortcut(str(position + 1), self, partial(self._pick, position))
@@ -157,12 +175,19 @@ class ReviewPage(Page):
         self.hold()
         self._shown, self._arranged = 0, False
         self.queue.start_over()
+        self.headings.show_item(None)
         self._patience.start()
 
     def _arrange(self, kind: str) -> None:
         item, evidence = _SHARES[kind]
         self._sides.arrange(f"review-{kind}-work", [100 - evidence, evidence])
         self._middle.arrange(f"review-{kind}-middle", [item, 100 - item])
+        self._beside.arrange("review-headings", [60, 40])
+
+    def _follow_headings(self) -> None:
+        if self._shown == self.queue.item:
+            self.suggestions.follows_best = self.suggestions.untouched
+            self.load(self._shown)
 
     def _pick(self, position: int) -> None:
         if self.sheet:
@@ -187,6 +212,7 @@ class ReviewPage(Page):
             self._show_work()
             entry = self.queue.model.row_at(self.queue.view.position)
             self.item.show_item(entry.item if entry else None)
+            self.headings.show_item(None)
             self.suggestions.wait()
         if item:
             self.desk.ask(partial(reviewing.bare_sheet, scheme=scheme, item=item), arrive, failed=self._fail)
@@ -206,6 +232,7 @@ class ReviewPage(Page):
                 "terms" if self.desk.kind is Kind.TERMS else "records" if sheet.shelved else "abstracts"
             )
         self.item.show_item(item)
+        self.headings.show_item(item)
         self.suggestions.times = len(self.queue.with_repeats(item.id))
         self.suggestions.show_sheet(sheet, remark_on(sheet, self.queue.worklist), item.id == self._shown)
         self._shown = item.id

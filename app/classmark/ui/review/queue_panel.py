@@ -101,8 +101,13 @@ class QueuePanel(Panel):
         start(self.tr("Listing the queue"), work, self._arrive, key=self, failed=self._fail)
 
     def seek(self, item: int) -> None:
-        """Go to this item once the list is next brought up to date, if it is in it."""
+        """Go to this item, leaving a filter or a worklist that does not have it."""
         self._sought = item
+        if item not in self.model.keys and (self.worklist or self.filters.narrows):
+            self.filters.clear(announce=False)
+            self.show_queue()
+        else:
+            self.refresh()
 
     def move_on(self, item: int, settled: Mapping[int, int]) -> None:
         """After a decision. `settled` gives, for each item dealt with, its number of earlier decisions."""

@@ -69,13 +69,17 @@ def explain_empty(desk: Desk, queue: QueuePanel) -> tuple[str, str, str, tuple[s
             (QCoreApplication.translate("remarks", "Export…"), lambda: desk.trigger("export")),
         )
     if desk.overview and desk.overview.revision == 0:
-        title = QCoreApplication.translate("remarks", "Start with what you have classified already")
-        text = QCoreApplication.translate(
-            "remarks",
-            "Drop your catalogue, abstracts or term list on this window. Items with a class become the "
-            "precedents, and the others wait here for your decision.",
+        return (
+            QCoreApplication.translate("remarks", "Start with one book, or with a file"),
+            QCoreApplication.translate(
+                "remarks",
+                "Add a book, or drop your catalogue, abstracts or term list on this window. Items with a "
+                "class become the precedents, and the others wait here for your decision.",
+            ),
+            "plus",
+            (QCoreApplication.translate("remarks", "Add a book…"), lambda: desk.trigger("add_book")),
         )
-    elif desk.kind is Kind.TERMS:
+    if desk.kind is Kind.TERMS:
         title = QCoreApplication.translate("remarks", "No term waits")
         text = QCoreApplication.translate(
             "remarks", "Import a term list, or find terms in your abstracts on the Terms page."
@@ -83,7 +87,7 @@ def explain_empty(desk: Desk, queue: QueuePanel) -> tuple[str, str, str, tuple[s
     else:
         title = QCoreApplication.translate("remarks", "No record waits")
         text = QCoreApplication.translate(
-            "remarks", "Drop a file of records or abstracts to classify on this window."
+            "remarks", "Add a book with Ctrl+D, or drop a file of records or abstracts on this window."
         )
     return (
         title,

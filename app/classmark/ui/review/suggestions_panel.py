@@ -42,6 +42,8 @@ class SuggestionsPanel(Panel):
         self._proposals: dict[str, Proposal | None] = {}
         self._typed: dict[str, str] = {}
         self.searching = False
+        # Whether the next sheet of the same item moves the highlight to its best class.
+        self.follows_best = False
         # How many occurrences of a term the decision is for.
         self.times = 1
         self.set_title(self.tr("Suggestions"))
@@ -99,6 +101,11 @@ class SuggestionsPanel(Panel):
         return tuple(self.list.ticked) or ((highlighted.class_id,) if highlighted else ())
 
     @property
+    def untouched(self) -> bool:
+        """Whether the curator has left the preselected classes as they were."""
+        return self._sheet is not None and self.chosen == self._sheet.preselected
+
+    @property
     def typed_call_number(self) -> str:
         return self._typed.get(self.chosen[0], "") if self.chosen else ""
 
@@ -137,7 +144,8 @@ class SuggestionsPanel(Panel):
         found = [
             c for c in self._candidates if same_item and c.confidence is None and c.class_id not in offered
         ]
-        earlier = self.list.highlighted if same_item and not self.searching else None
+        earlier = self.list.highlighted if same_item and not (self.searching or self.follows_best) else None
+        self.follows_best = False
         self.list.tags = dict.fromkeys(standing.proposed, self.tr("proposed"))
         self.list.tags |= dict.fromkeys(standing.classes, self.tr("its class now"))
         weak = advice.doubt is Doubt.NOTHING_SIMILAR

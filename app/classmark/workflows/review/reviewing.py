@@ -1,14 +1,19 @@
 """All that the review screen shows of one item, gathered in one call."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from classmark.casebase import standings
 from classmark.domain.cases import Decision, Standing
+from classmark.domain.headings import Heading
 from classmark.domain.items import Document, Item
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Scheme
+from classmark.domain.subjects import with_accepted
 from classmark.domain.suggestions import Doubt
+from classmark.workflows.headings.deciding import save_headings
 from classmark.workflows.review.classes import Candidate, Description, candidate, describe
+from classmark.workflows.review.deciding import decide
 from classmark.workflows.review.suggesting import Grounds, Review, advised, grounds, unadvised
 from classmark.workflows.shelving.call_numbers import Proposal, propose_call_number
 from classmark.workflows.shelving.policy import is_shelved
@@ -54,10 +59,21 @@ def bare_sheet(workspace: Workspace, scheme: str, item: int) -> Sheet:
 
 
 def sheet(
-    workspace: Workspace, scheme: str, item: int, doubted: bool = False, progress: Progress = silent
+    workspace: Workspace,
+    scheme: str,
+    item: int,
+    doubted: bool = False,
+    progress: Progress = silent,
+    headings: Sequence[Heading] | None = None,
 ) -> Sheet:
-    """A case starts from its own classes, unless it is `doubted`; any other item from the best suggestion."""
-    found = advised(workspace, scheme, unadvised(workspace, scheme, item), progress)
+    """A case starts from its own classes, unless it is `doubted`; any other item from the best suggestion.
+
+    `headings` are those that the curator has ticked and not yet saved.
+    """
+    found = unadvised(workspace, scheme, item)
+    if headings is not None and isinstance(found.item, Document):
+        found = replace(found, item=with_accepted(found.item, headings))
+    found = advised(workspace, scheme, found, progress)
     target, advice, standing = workspace.scheme(scheme), found.advice, found.standing
     confidences: dict[str, float | None] = {s.class_id: s.confidence for s in advice.suggestions}
     for class_id in (*standing.classes, *standing.proposed):
@@ -87,6 +103,15 @@ def proposal(workspace: Workspace, scheme: str, item: Item, class_id: str) -> Pr
     if isinstance(item, Document) and is_shelved(workspace.scheme(scheme)):
         return propose_call_number(workspace, scheme, item, class_id)
     return None
+
+
+def accept_with_headings(
+    workspace: Workspace, scheme: str, decision: Decision, headings: Sequence[Heading]
+) -> None:
+    """One step. The headings come first, since a place among them goes into the call number."""
+    with workspace.step(f"Accept {', '.join(decision.classes)} with its headings"):
+        save_headings(workspace, decision.item, headings)
+        decide(workspace, scheme, [decision])
 
 
 def record_of(workspace: Workspace, scheme: str, item: int) -> tuple[Standing, list[Decision]]:
