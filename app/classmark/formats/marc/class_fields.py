@@ -18,6 +18,9 @@ NOTATION_TAGS = {*_SYSTEM_OF_TAG, "084"}
 # Where libraries keep their call numbers; 952 is Koha's and 949 Sirsi's.
 LOCAL = ("096", "852", "952$o", "099", "090", "949$a")
 CHOICES = (*LOCAL, "060", "050", "082", "rvk", "bk")
+# $a holds the class and $b the rest.
+WITH_ITEM_NUMBER = ("050", "060", "082", "090", "092", "096")
+_IN_LOCAL_FIELD = re.compile(r", field (\d{3})(?: ([a-z0-9]))?$")
 _NAME = re.compile(r"(\d{3}) *\$? *([a-z0-9]?)")
 
 
@@ -51,8 +54,8 @@ class ClassField:
     @classmethod
     def named(cls, name: str) -> Self:
         name = name.strip().casefold()
-        if name in _SYSTEM_OF_SOURCE:
-            system = _SYSTEM_OF_SOURCE[name]
+        if name in _SYSTEM_OF_SOURCE or name == "bk":
+            system = _SYSTEM_OF_SOURCE.get(name, name)
             return cls(TAG_OF_SYSTEM.get(system, ""), "", system)
         found = _NAME.fullmatch(name)
         if found is None or found[1] < "010":
@@ -65,21 +68,57 @@ class ClassField:
     def holds(self, field: Field) -> bool:
         return field.tag == self.tag or (field.tag == "084" and "" != self.system == system_of(field))
 
+    @property
+    def is_local(self) -> bool:
+        """Whether the field is the library's own to fill. MARC defines no link to an 883 for these."""
+        return self.tag == "852" or self.tag.startswith(("09", "9"))
+
     def values(self, field: Field) -> list[str]:
-        if self.code:
+        """Whole call numbers, also where only the class's subfield is named."""
+        if field.tag == "852" and self.code in ("", "h"):
+            return [" ".join(field.values("khim") if field.values("h") else field.values("j"))]
+        if self.code not in ("", "a"):
             return field.values(self.code)
-        if field.tag == "852":
-            return [" ".join(field.values("hi") or field.values("j"))]
         if field.tag == "099":
             # Each $a is one line of the spine label.
             return [" ".join(field.values("a"))]
         values: list[str] = []
         for code, value in field.subfields():
             if code == "a":
-                values.append(value)
-            elif code == "b" and values and field.tag in ("050", "060", "090", "096"):
+                values.append(value.strip())
+            elif code == "b" and values and field.tag in WITH_ITEM_NUMBER:
                 values[-1] += f" {value}"
         return values
+
+
+def local_field_of(provenance: Field) -> ClassField | None:
+    """The local field that one of our 883s names, since it cannot link to it."""
+    found = _IN_LOCAL_FIELD.search("".join(provenance.values("a")))
+    return ClassField(found[1], found[2] or "") if found else None
+
+
+def own_class(record: Record, class_field: ClassField) -> tuple[list[str], list[Field], bool]:
+    """The values that give a record's class, the fields that may be its features, and if it is unreviewed."""
+    holders = [field for field in record.fields if class_field.holds(field)]
+    kept = [field for field in record.fields if field not in holders] if holders else record.fields
+    if not (provenance := own_provenance(record)):
+        return [value for field in holders for value in class_field.values(field)], kept, False
+    by_link = {link: mark for mark in provenance for link in links_of(mark)}
+    marks = {field: by_link[link] for field in record.fields for link in links_of(field) if link in by_link}
+    # Headings that a person has checked describe the book like any others.
+    kept = [f for f in kept if f not in marks or (f.tag.startswith("6") and marks[f].body[:1] != "0")]
+    local = [mark for mark in provenance if (named := local_field_of(mark)) and named.tag == class_field.tag]
+    # What had no room in an item field went to 060.
+    ours = [
+        f
+        for f in marks
+        if f in holders or (class_field.is_local and f.tag == "060" and (local or not holders))
+    ]
+    values = [
+        value for field in (holders if local or not ours else ()) for value in class_field.values(field)
+    ]
+    values += [v for f in ours for v in (class_field if f in holders else ClassField(f.tag)).values(f)]
+    return values, kept, any(mark.body[:1] == "0" for mark in (*local, *map(marks.__getitem__, ours)))
 
 
 def _is_nlm(value: str) -> bool:
@@ -87,12 +126,23 @@ def _is_nlm(value: str) -> bool:
     return parsed is not None and nlm.is_schedule(parsed.partition(" ")[0])
 
 
+def _exported_to(record: Record) -> list[ClassField]:
+    provenance = own_provenance(record)
+    links = {link for mark in provenance for link in links_of(mark)}
+    in_060 = [ClassField.named("060") for f in record.fields if f.tag == "060" and links & links_of(f)]
+    return [*filter(None, map(local_field_of, provenance)), *in_060][:1]
+
+
 def default_class_field(sample: Iterable[Record]) -> ClassField:
     """The local field that most often holds an NLM number, unless that is rare beside 060."""
     supplied = ClassField.named("060")
     local = [ClassField.named(name) for name in LOCAL]
     counts: Counter[ClassField] = Counter()
+    exported: Counter[ClassField] = Counter()
+    size = 0
     for record in sample:
+        size += 1
+        exported.update(_exported_to(record))
         counts.update(
             {
                 choice
@@ -101,5 +151,8 @@ def default_class_field(sample: Iterable[Record]) -> ClassField:
                 if field.tag == choice.tag and any(map(_is_nlm, choice.values(field)))
             }
         )
+    # In a file that Classmark wrote, the field that it filled is newer than any other.
+    if exported.total() * 2 > size:
+        return max(exported, key=lambda field: (field.is_local, exported[field]))
     best = max(local, key=counts.__getitem__)
     return best if counts[best] * 4 > counts[supplied] else supplied
