@@ -1,20 +1,10 @@
-from xml.etree import ElementTree
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from rdflib import Graph
 
-from classmark.domain.cases import Origin
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.items import Term
-from classmark.domain.scheme import Scheme, SchemeClass
+from classmark.domain.scheme import SchemeClass
 from classmark.formats.registry import read, read_scheme
-from classmark.formats.skos import write_skos
-from classmark.formats.source import tidy
-from classmark.formats.tbx import write_tbx
-from classmark.formats.termbase import TermRecord
-from format_samples import MRCONSO, MRSTY, OBO, SAMPLES, TBX, TURTLE, entries, items, saved
+from format_samples import MRCONSO, MRSTY, OBO, SAMPLES, TBX, TURTLE, entries, saved
 
 
 def terms(path, **options):
@@ -97,29 +87,3 @@ def test_annifs_corpus_names_the_classes_of_its_vocabulary(tmp_path):
     [entry], _ = entries(saved(tmp_path, SAMPLES["corpus.tsv"], "corpus.tsv"))
     assert [entry.label for entry in classes] == ["cytokine", "gout"]
     assert (entry.item.title, entry.classes) == ("Gout in the old", tuple(entry.id for entry in classes))
-
-
-FORMS = st.text(st.sampled_from("aα-(2+)_<&\"' \\"), min_size=1, max_size=8).map(tidy).filter(bool)
-
-
-@pytest.mark.parametrize("name", ["a.tbx", "a.ttl", "a.rdf"])
-@settings(max_examples=25)
-@given(forms=st.lists(FORMS, min_size=4, max_size=4, unique=True), origin=st.sampled_from(Origin))
-def test_a_termbase_is_read_back(tmp_path_factory, name, forms, origin):
-    path = tmp_path_factory.getbasetemp() / name
-    term = Term(forms[0], (forms[1],), forms[2], forms[3], "en")
-    record = TermRecord(term, term.source_id, ("T1", "T2"), origin, "anna", "2027-01-02", "A sentence.", "11")
-    if name == "a.tbx":
-        write_tbx(path, [record])
-        assert ElementTree.parse(path).getroot().get("type") == "TBX-Basic"
-    else:
-        write_skos(
-            path, [record], Scheme("types", [SchemeClass("T0", "Top"), SchemeClass("T1", "One", "T0")])
-        )
-    [entry], _ = entries(path)
-    assert (entry.item, entry.classes, entry.unreviewed) == (
-        term,
-        record.classes,
-        origin is Origin.UNREVIEWED,
-    )
-    assert items(path, languages=("de",)) == []

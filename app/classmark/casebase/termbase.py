@@ -1,11 +1,13 @@
 """Terms together with their occurrences: counting, regrouping and excluding them."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from classmark.casebase import items
-from classmark.casebase.store import LISTED, CaseBase, Step, listed
-from classmark.domain.items import Occurrence, Term
+from classmark.casebase.store import LISTED, CaseBase, Step, listed, unpack
+from classmark.domain.items import Occurrence
+from classmark.domain.terms import Details, Term
 
 _BODY = "CASE WHEN title != '' AND text != '' THEN title || ' ' || text ELSE title || text END"
 _EXCLUDED = "(SELECT id FROM terms WHERE excluded)"
@@ -69,6 +71,60 @@ def set_excluded(step: Step, terms: Iterable[int], value: bool) -> None:
     step.change("terms", f"id IN {LISTED}", listed(terms), excluded=value)
 
 
+def stable_ids(base: CaseBase) -> dict[int, str]:
+    """For each term, an id that outlasts renaming it and merging case-bases."""
+    return dict(base.rows("SELECT id, 'cm-' || lower(hex(substr(uuid, 1, 8))) FROM terms ORDER BY id"))
+
+
+def concept_ids(base: CaseBase) -> dict[int, str]:
+    """Each term's id in files: that which its file gave, unless an earlier term has it, or a stable one."""
+    given = dict(base.rows("SELECT min(id), source_id FROM terms WHERE source_id != '' GROUP BY source_id"))
+    return stable_ids(base) | given
+
+
+def by_concept_id(base: CaseBase) -> dict[str, int]:
+    """The term that an id means. A stable id holds even once a file has given another."""
+    return {concept: item for ids in (stable_ids(base), concept_ids(base)) for item, concept in ids.items()}
+
+
+def versions(base: CaseBase, ids: Iterable[int]) -> defaultdict[int, list[Term]]:
+    """All that these terms have been, oldest first."""
+    found = defaultdict(list)
+    for item, preferred, variants, note, language, details in base.rows(
+        "SELECT id, preferred, variants, note, language, details FROM all_terms"
+        f" WHERE id IN {LISTED} AND +added NOT IN undone ORDER BY +added",
+        listed(ids),
+    ):
+        found[item].append(
+            Term(preferred, unpack(variants), "", note, language, 0, item, Details.unpacked(details))
+        )
+    return found
+
+
+def revised(base: CaseBase) -> set[int]:
+    """The terms whose details have changed since they came."""
+    query = (
+        "SELECT id FROM all_terms WHERE +added NOT IN undone GROUP BY id HAVING count(DISTINCT details) > 1"
+    )
+    return {item for (item,) in base.rows(query)}
+
+
+def classified(base: CaseBase) -> set[int]:
+    """The terms that have a class of their own in any scheme, or a decision against them."""
+    query = (
+        "SELECT item FROM standings WHERE NOT (waiting AND origin = '') AND item IN (SELECT id FROM terms)"
+    )
+    return {item for (item,) in base.rows(query)}
+
+
+def absorb(step: Step, absorbed: Mapping[int, int]) -> None:
+    """Removes each term that is a key, and gives its occurrences to the term that is its value."""
+    for gone, kept in absorbed.items():
+        step.change("occurrences", "term = ?", gone, term=kept)
+    step.remove("standings", f"item IN {LISTED}", listed(absorbed))
+    step.remove("terms", f"id IN {LISTED}", listed(absorbed))
+
+
 def set_termhood(step: Step, terms: Collection[Term]) -> None:
     """For many terms at once, which `items.update_term` would store one by one."""
     columns = "id, uuid, batch, source_id, preferred, variants, note, language, excluded, details"
@@ -81,7 +137,3 @@ def set_termhood(step: Step, terms: Collection[Term]) -> None:
 def forget_standings(step: Step, schemes: Iterable[str], ids: Collection[int]) -> None:
     for scheme in schemes:
         step.remove("standings", f"scheme = ? AND item IN {LISTED}", scheme, listed(ids))
-
-
-def remove_terms(step: Step, ids: Collection[int]) -> None:
-    step.remove("terms", f"id IN {LISTED}", listed(ids))

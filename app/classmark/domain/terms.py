@@ -103,7 +103,8 @@ _PARTS = {
 
 
 def _filled(record: Any) -> dict[str, Any]:
-    return {part.name: value for part in fields(record) if (value := getattr(record, part.name))}
+    values = ((part, getattr(record, part.name)) for part in fields(record))
+    return {part.name: value for part, value in values if value != part.default}
 
 
 def _record(kind: type, stored: dict[str, Any]) -> Any:

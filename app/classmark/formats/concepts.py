@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, Self
 
+from classmark.domain.designations import best_first, with_designations
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.items import Term
+from classmark.domain.languages import language_code
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.domain.scheme import Kind, SchemeClass
-
-# UMLS and MARC name languages by three letters, SKOS and TBX by two.
-_UNLIKE = "ger:de spa:es por:pt dut:nl swe:sv cze:cs pol:pl jpn:ja chi:zh gre:el tur:tr est:et lav:lv baq:eu"
-_TWO_LETTERS = {pair[:3]: pair[4:] for pair in _UNLIKE.split()}
+from classmark.domain.terms import NO_DETAILS, Details, Passage, Term
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +25,21 @@ class Concept:
     cancelled: bool = False
     successors: tuple[str, ...] = ()
     unreviewed: bool = False
+    definition: str = ""
+    # The whole entry, where the format has more than labels.
+    details: Details = NO_DETAILS
 
-
-def language_code(language: str) -> str:
-    code = language.casefold().replace("_", "-").partition("-")[0]
-    return _TWO_LETTERS.get(code, code[:2])
+    @classmethod
+    def of(cls, position: int, id: str, details: Details, language: str = "", **rest: Any) -> Self:
+        """Without English, its `language` or else that of its first designation names it."""
+        labels = [
+            (designation.language, designation.text) for designation in best_first(details.designations)
+        ]
+        first = language or "".join(language_code(d.language) for d in details.designations[:1])
+        labels.sort(key=lambda label: language_code(label[0]) != first)
+        english = sorted(details.definitions, key=lambda passage: language_code(passage.language) != "en")
+        rest.setdefault("definition", english[0].text if english else "")
+        return cls(position, id, labels, details.broader, details=details, **rest)
 
 
 def labels_in(concept: Concept, languages: Sequence[str]) -> list[tuple[str, str]]:
@@ -44,7 +53,8 @@ def labels_in(concept: Concept, languages: Sequence[str]) -> list[tuple[str, str
 def _as_class(concept: Concept, parent: str, languages: Sequence[str]) -> SchemeClass:
     labels = labels_in(concept, languages) or labels_in(concept, ())
     label = labels[0][1] if labels else ""
-    return SchemeClass(concept.id, label, parent, concept.note, concept.cancelled, concept.successors)
+    note = concept.definition or concept.note
+    return SchemeClass(concept.id, label, parent, note, concept.cancelled, concept.successors)
 
 
 def as_scheme(concepts: Iterable[Concept | Skipped], file: str) -> list[SchemeClass]:
@@ -68,6 +78,20 @@ def classes_among(concepts: Sequence[Concept], languages: Sequence[str] = ()) ->
     return [_as_class(concept, parents[concept.id], languages) for concept in concepts]
 
 
+def _as_term(concept: Concept, labels: list[tuple[str, str]], languages: Sequence[str]) -> Term:
+    preferred, *variants = dict.fromkeys(text for _, text in labels)
+    details = concept.details
+    if not details.designations and (concept.definition or concept.parents):
+        definitions = (Passage(concept.definition),) if concept.definition else ()
+        details = Details(definitions=definitions, broader=concept.parents)
+    term = Term(preferred, tuple(variants), concept.id, concept.note, labels[0][0], details=details)
+    if not details.designations:
+        return term
+    wanted = {"", *map(language_code, languages)}
+    kept = (d for d in details.designations if not languages or language_code(d.language) in wanted)
+    return with_designations(term, kept)
+
+
 def term_entries(
     concepts: Iterable[Concept | Skipped], options: ReadOptions, notes: list[str]
 ) -> Iterator[Entry | Skipped]:
@@ -80,9 +104,9 @@ def term_entries(
         elif not any(text for _, text in concept.labels):
             yield Skipped(concept.position, f"{concept.id or 'The entry'} has no term.")
         elif labels := labels_in(concept, options.languages):
-            counts["multilingual"] += not options.languages and len(labels) < len(concept.labels)
-            preferred, *variants = dict.fromkeys(text for _, text in labels)
-            term = Term(preferred, tuple(variants), concept.id, concept.note, labels[0][0])
+            left_out = not concept.details.designations and len(labels) < len(concept.labels)
+            counts["multilingual"] += left_out and not options.languages
+            term = _as_term(concept, labels, options.languages)
             yield Entry(concept.position, term, concept.classes, unreviewed=concept.unreviewed)
         else:
             counts["foreign"] += 1

@@ -41,7 +41,7 @@ def _concept(position: int, lines: list[str]) -> Concept | Skipped:
         values["id"][0],
         [("", text) for text in values["name"] + values["synonym"] + values["exact_synonym"]],
         tuple(values["is_a"]),
-        note=" ".join(values["def"]),
+        definition=" ".join(values["def"]),
         cancelled="true" in values["is_obsolete"],
         successors=tuple(values["replaced_by"] or values["consider"]),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from classmark.domain.cases import Origin
-from classmark.domain.items import Term
+from classmark.domain.terms import Term
 
 # Marks, in SKOS and TBX, a class that nobody has looked at.
 UNREVIEWED_NOTE = "The class was assigned by Classmark and is unreviewed."
@@ -15,12 +15,8 @@ class TermRecord:
     # The id that its file gave, or one that never changes.
     id: str
     classes: tuple[str, ...] = ()
-    origin: Origin = Origin.REVIEWED
-    curator: str = ""
-    time: str = ""
-    # A sentence that uses the term, and the document that it comes from.
-    context: str = ""
-    source: str = ""
+    # None where it has no class.
+    origin: Origin | None = None
 
     @property
     def caveat(self) -> str:

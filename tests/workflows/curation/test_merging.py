@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -154,7 +155,8 @@ def test_their_variants_and_exclusions_come_over_and_our_merged_terms_stay_merge
     theirs = open_library("theirs")
     ids = {term.preferred: term.id for term in items.terms(library.workspace.base).values()}
     term_editing.merge_terms(library.workspace, "umls", [ids["aspirin"], ids["ASA"]])
-    term_editing.edit_term(theirs.workspace, "umls", ids["heparin"], ["heparin", "UFH"], "")
+    heparin = items.terms(theirs.workspace.base)[ids["heparin"]]
+    term_editing.edit_term(theirs.workspace, "umls", heparin, replace(heparin, variants=("UFH",)))
     term_editing.mark_not_a_term(theirs.workspace, "umls", [ids["last week"]])
     merged(library, theirs)
     variants = {term.preferred: term.variants for term in items.terms(library.workspace.base).values()}

@@ -73,7 +73,12 @@ class EditDialog(_TermDialog):
             # A variant was promoted, so the form that it replaces stays as a variant.
             names.append(self._term.preferred)
         self._change(
-            lambda workspace: term_editing.edit_term(workspace, self.scheme, self._term.id, names, note)
+            lambda workspace: term_editing.edit_term(
+                workspace,
+                self.scheme,
+                self._term,
+                Term(names[0], tuple(names[1:]), self._term.source_id, note),
+            )
         )
 
 

@@ -123,7 +123,7 @@ class EntryPanel(Panel):
     def load(self, item: int) -> None:
         scheme, self.entry = self._desk.scheme, None
         work = partial(_gather, scheme, item)
-        self._desk.run(self.tr("Preparing suggestions"), work, self._arrive, key=self)
+        self._desk.read(self.tr("Preparing suggestions"), work, self._arrive, key=self)
 
     def _arrive(self, found: _Found | None) -> None:
         self.entry = entry = found.entry if found else None

@@ -2,28 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
-from pathlib import Path
 
 from classmark.casebase import exports, items
+from classmark.casebase import termbase as stored
 from classmark.domain.cases import Origin
-from classmark.domain.items import Document, Term
+from classmark.domain.designations import context_of, with_context, with_relations
 from classmark.domain.reading import Span
-from classmark.formats import pubtator, skos, tbx
-from classmark.formats.columns import CLASS_ORIGIN
+from classmark.domain.terms import NO_DETAILS, Passage, Term
+from classmark.formats import pubtator, term_table
 from classmark.formats.source import tidy
+from classmark.formats.tbx_writing import write_tbx
 from classmark.formats.termbase import TermRecord
-from classmark.text.sentences import sentences_of
+from classmark.formats.writing import Output
+from classmark.terms.designations import whole
 from classmark.workflows.exporting.documents import write_table
 from classmark.workflows.exporting.job import Change, Job, Plan
-
-_HEADER = (
-    *("id", "preferred term", "variants", "class", "class caption", "note", "language"),
-    *("curator", "decision date", CLASS_ORIGIN, "context", "source"),
-)
-# Document, start and end.
-Place = tuple[int, int, int]
+from classmark.workflows.terms.contexts import Place, proposed_contexts
 
 
 @dataclass(slots=True)
@@ -34,22 +30,27 @@ class _Concept:
     # The cases that give the concept its classes: the term itself, or its occurrences.
     cases: list[int] = field(default_factory=list)
     classes: tuple[str, ...] = ()
-    origin: Origin = Origin.IMPORTED
+    origin: Origin | None = None
 
     @property
     def state(self) -> str:
-        return "\n".join([self.origin, self.term.preferred, *sorted(self.classes)])
+        details = self.term.details.packed()
+        digest = [blake2b(details.encode(), digest_size=8).hexdigest()] if details else []
+        return "\n".join([self.origin or "", self.term.preferred, *sorted(self.classes), *digest])
 
 
 def _all_concepts(job: Job) -> list[_Concept]:
-    ids = exports.concept_ids(job.base)
+    ids, excluded = stored.concept_ids(job.base), stored.excluded(job.base)
+    current = {concept: ids[item] for concept, item in stored.by_concept_id(job.base).items()}
     concepts = {
-        item: _Concept(term, ids[item]) for item, term in items.terms(job.base).items() if item in ids
+        item: _Concept(with_relations(term, current), ids[item])
+        for item, term in items.terms(job.base).items()
+        if item not in excluded
     }
     loose: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(list)
     for item, document, start, end, term in exports.places(job.base):
         if term in concepts:
-            concepts[term].places[item] = document, start, end
+            concepts[term].places[item] = Place(document, start, end)
         elif job.standing(item).classes:
             loose[document].append((item, start, end))
     # An occurrence that is grouped with nothing joins the term of its spelling, or makes an entry.
@@ -60,7 +61,7 @@ def _all_concepts(job: Job) -> list[_Concept]:
             if form not in by_form:
                 stable = f"cm-{blake2b(form.encode(), digest_size=8).hexdigest()}"
                 by_form[form] = concepts[item] = _Concept(Term(form, id=item), stable)
-            by_form[form].places[item] = text.id, start, end
+            by_form[form].places[item] = Place(text.id, start, end)
     return list(concepts.values())
 
 
@@ -76,92 +77,88 @@ def _classify(job: Job, concept: _Concept) -> None:
     ]
     concept.cases = trusted or [item for item, origin in origins.items() if origin]
     concept.classes = tuple(dict.fromkeys(c for item in concept.cases for c in job.standing(item).classes))
-    if not trusted:
-        concept.origin = Origin.UNREVIEWED
-    elif any(origins[item] is Origin.REVIEWED for item in trusted):
+    if any(origins[item] is Origin.REVIEWED for item in trusted):
         concept.origin = Origin.REVIEWED
+    elif concept.cases:
+        concept.origin = Origin.IMPORTED if trusted else Origin.UNREVIEWED
 
 
-def _is_new(job: Job, concept: _Concept) -> bool:
+def _is_new(job: Job, concept: _Concept, revised: set[int]) -> bool:
     if concept.term.id in job.sent:
         return job.sent[concept.term.id] != concept.state
+    if concept.term.id in revised:
+        return True
     imported = [s for item in concept.cases if (s := job.standing(item)).origin is Origin.IMPORTED]
     known = {name for standing in imported for name in standing.classes}
     return any(item in job.deciders for item in concept.cases) and known != set(concept.classes)
 
 
-def _context(document: Document, start: int, end: int) -> str:
-    touched = [(first, last) for first, last in sentences_of(document) if first < end and start < last]
-    return tidy(document.body[touched[0][0] : touched[-1][1]] if touched else document.body[start:end])
+def _record(job: Job, concept: _Concept, context: Passage | None) -> TermRecord:
+    term = whole(concept.term)
+    if context:
+        term = with_context(term, context)
+    _, curator, time = max(map(job.decider, concept.cases or [0]), key=lambda decider: decider[2])
+    if time[:10] > term.details.date:
+        term = replace(term, details=replace(term.details, curator=curator, date=time[:10]))
+    return TermRecord(term, concept.id, concept.classes, concept.origin)
 
 
-def _contexts(job: Job, concepts: list[_Concept]) -> dict[int, tuple[str, str]]:
-    """For each term, a sentence in which it has one of its classes if there is one, and its source."""
-    wanted: defaultdict[int, list[tuple[int, int, int]]] = defaultdict(list)
+def _belonging(job: Job) -> list[_Concept]:
+    """Those with a class, and those without that are more than a candidate and belong to no other scheme."""
+    concepts, elsewhere = _all_concepts(job), stored.classified(job.base)
     for concept in concepts:
-        if concept.places:
-            item = next((item for item in concept.cases if item in concept.places), min(concept.places))
-            document, start, end = concept.places[item]
-            wanted[document].append((concept.term.id, start, end))
-    return {
-        term: (_context(text, start, end), tidy(f"{text.source_id} {text.title}") or text.public_id)
-        for text in job.documents(list(wanted), with_originals=False)
-        for term, start, end in wanted[text.id]
-    }
+        _classify(job, concept)
 
+    def belongs(concept: _Concept) -> bool:
+        term = concept.term
+        described = term.details != NO_DETAILS or term.note or not (concept.places or term.termhood)
+        return bool(concept.classes or (described and term.id not in elsewhere))
 
-def _row(job: Job, record: TermRecord) -> list[str]:
-    term = record.term
-    return [
-        *(record.id, term.preferred, " | ".join(term.variants), " | ".join(record.classes)),
-        " | ".join(filter(None, map(job.scheme.label, record.classes))),
-        *(term.note, term.language, record.curator, record.time[:10], str(record.origin)),
-        *(record.context, record.source),
-    ]
+    kept = list(filter(belongs, concepts))
+    if waiting := len(concepts) - len(kept):
+        job.remarks.append(f"Terms that have no class yet are left out: {waiting:,}.")
+    return kept
 
 
 def termbase(job: Job) -> Plan:
-    concepts = _all_concepts(job)
-    for concept in concepts:
-        _classify(job, concept)
-    if waiting := sum(not concept.classes for concept in concepts):
-        job.remarks.append(f"Terms that have no class yet are left out: {waiting:,}.")
-    concepts = [c for c in concepts if c.classes and (not job.only_new or _is_new(job, c))]
+    concepts = _belonging(job)
+    if job.only_new:
+        revised = stored.revised(job.base)
+        concepts = [concept for concept in concepts if _is_new(job, concept, revised)]
     concepts.sort(key=lambda concept: concept.term.preferred.casefold())
 
     def changes() -> Iterator[Change]:
-        contexts = _contexts(job, concepts)
+        # A context shows the term in one of its classes, if any of its occurrences has one.
+        places = {
+            c.term.id: [c.places[item] for item in c.cases if item in c.places] or list(c.places.values())
+            for c in concepts
+            if not context_of(c.term)
+        }
+        contexts = proposed_contexts(lambda ids: job.documents(ids, with_originals=False), places)
         for concept in concepts:
-            term = concept.term
-            _, curator, time = max(map(job.decider, concept.cases), key=lambda decider: decider[2])
-            record = TermRecord(
-                term,
-                concept.id,
-                concept.classes,
-                concept.origin,
-                curator,
-                time,
-                *contexts.get(term.id, ("", "")),
-            )
+            record = _record(job, concept, contexts.get(concept.term.id))
+            term, context = record.term, context_of(record.term)
             shown = [f"class: {name} {job.scheme.label(name)}".strip() for name in concept.classes]
             shown += [f"variant: {variant}" for variant in term.variants[:5]]
-            shown += [f"context: {record.context}"] if record.context else []
+            shown += [f"context: {context.text}"] if context else []
             yield Change(term.id, concept.id, term.preferred, shown, (), concept.state, record)
 
-    def write(path: Path, records: Iterator[TermRecord]) -> None:
+    def write(path: Output, records: Iterator[TermRecord]) -> None:
         if job.suffix == ".tbx":
-            tbx.write_tbx(path, records)
+            write_tbx(path, records)
         elif job.suffix in (".ttl", ".rdf"):
-            skos.write_skos(path, records, job.scheme)
+            from classmark.formats.skos_writing import write_skos
+
+            write_skos(path, records, job.scheme)
         else:
-            write_table(job, path, _HEADER, (_row(job, record) for record in records))
+            write_table(job, path, *term_table.as_table(records, job.scheme.label))
 
     return Plan(len(concepts), changes(), write)
 
 
 def annotations(job: Job) -> Plan:
     """Every occurrence that waits or has a class, in its text."""
-    concept_ids = exports.concept_ids(job.base)
+    concept_ids = stored.concept_ids(job.base)
     spans: defaultdict[int, list[Span]] = defaultdict(list)
     decided = set()
     unreviewed = 0

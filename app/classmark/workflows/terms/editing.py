@@ -2,13 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import reduce
 
 from classmark.casebase import items, standings, termbase
 from classmark.casebase.store import Step
 from classmark.domain.cases import Action, Decision, Origin, Standing
+from classmark.domain.designations import is_main, renamed, with_designations, with_relations
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.items import Occurrence, Term
+from classmark.domain.items import Occurrence
 from classmark.domain.scheme import Kind
+from classmark.domain.terms import Term
+from classmark.domain.updating import updated
+from classmark.domain.vocabularies import link_to
+from classmark.terms.designations import whole
 from classmark.terms.recognition.dictionary import Dictionary
 from classmark.terms.variants import key
 from classmark.workflows.review.deciding import decide
@@ -41,6 +47,14 @@ def accept_whole_term(workspace: Workspace, scheme: str, decision: Decision) -> 
     return [decision.item, *others]
 
 
+def accept_whole_terms(workspace: Workspace, scheme: str, decisions: Sequence[Decision]) -> list[int]:
+    """The same for several terms, as one step."""
+    if len(decisions) == 1:
+        return accept_whole_term(workspace, scheme, decisions[0])
+    with workspace.step(f"Accept {', '.join(decisions[0].classes)} for {len(decisions):,} terms"):
+        return [item for decision in decisions for item in accept_whole_term(workspace, scheme, decision)]
+
+
 def mark_not_a_term(workspace: Workspace, scheme: str, chosen: Sequence[int]) -> list[int]:
     """Sets the terms of these items aside with all their occurrences; they are not extracted again."""
     what = f"“{_name(workspace, chosen[0])}”" if len(chosen) == 1 else f"{len(chosen):,} candidates"
@@ -65,8 +79,8 @@ def restore_terms(workspace: Workspace, scheme: str, chosen: Sequence[int]) -> N
         termbase.set_excluded(step, [entry.term.id for entry in entries], False)
 
 
-def merge_terms(workspace: Workspace, scheme: str, chosen: Sequence[int]) -> int:
-    """Makes variants of one term. The entry with a concept id or a class lives on; gives its id."""
+def merge_terms(workspace: Workspace, scheme: str, chosen: Sequence[int], name: str = "") -> int:
+    """Makes one entry of several, called `name`. That with a concept id or a class lives on; gives its id."""
     with workspace.step(f"Merge {len(chosen)} terms") as step:
         entries = list(
             {e.term.id: e for e in (_grouped(workspace, step, scheme, i) for i in chosen)}.values()
@@ -77,21 +91,42 @@ def merge_terms(workspace: Workspace, scheme: str, chosen: Sequence[int]) -> int
             raise ClassmarkError("One of these is marked “not a term”; restore it before merging.")
         entries.sort(key=lambda entry: (not entry.term.source_id, not entry.senses))
         terms = [entry.term for entry in entries]
-        _, *variants = dict.fromkeys(name for term in terms for name in (term.preferred, *term.variants))
-        note = "\n".join(dict.fromkeys(term.note for term in terms if term.note))
-        termhood = sum(term.termhood for term in terms)
         kept, gone = terms[0], [term.id for term in terms[1:]]
-        items.update_term(step, replace(kept, variants=tuple(variants), note=note, termhood=termhood))
-        termbase.regroup(step, (use.id for entry in entries[1:] for use in entry.uses), kept.id)
-        for name in _term_schemes(workspace):
-            stored = standings.load(workspace.base, name, [kept.id, *gone])
+        items.update_term(step, _united(terms, name or kept.preferred))
+        for each in _term_schemes(workspace):
+            stored = standings.load(workspace.base, each, [kept.id, *gone])
             had = (stored[term.id] for term in terms if term.id in stored)
             classes = tuple(dict.fromkeys(class_id for standing in had for class_id in standing.classes))
             if classes != stored.get(kept.id, Standing(kept.id)).classes:
-                decide(workspace, name, [Decision(kept.id, Action.ACCEPT, classes, note="merged")])
-        termbase.forget_standings(step, _term_schemes(workspace), gone)
-        termbase.remove_terms(step, gone)
+                decide(workspace, each, [Decision(kept.id, Action.ACCEPT, classes, note="merged")])
+        _redirect(step, gone, kept.id)
+        termbase.absorb(step, dict.fromkeys(gone, kept.id))
     return kept.id
+
+
+def _united(terms: Sequence[Term], name: str) -> Term:
+    if any(term.details.designations for term in terms):
+        terms = list(map(whole, terms))
+    both = reduce(updated, terms)
+    if both.details.designations:
+        both = renamed(both, name)
+    else:
+        both = replace(both, preferred=name, variants=tuple(form for form in both.forms if form != name))
+    # The id that a file gave an entry still finds it, as a link.
+    former = (link_to(term.source_id) for term in terms if term.source_id not in ("", both.source_id))
+    details = replace(both.details, links=tuple(dict.fromkeys([*both.details.links, *former])))
+    return replace(both, details=details, termhood=sum(term.termhood for term in terms))
+
+
+def _redirect(step: Step, gone: Collection[int], kept: int) -> None:
+    """Broader and related entries that are merged away become the one that stays."""
+    target = termbase.concept_ids(step.base)[kept]
+    known = termbase.by_concept_id(step.base)
+    old = [concept for concept, item in known.items() if item in gone]
+    for term in items.terms(step.base).values():
+        ids = dict.fromkeys([*old, target], "") if term.id == kept else dict.fromkeys(old, target)
+        if (new := with_relations(term, ids)) != term:
+            items.update_term(step, new)
 
 
 def split_term(
@@ -115,8 +150,12 @@ def split_term(
             raise ClassmarkError("Choose some of the variants or occurrences to split off, but not all.")
         termhood = round(entry.term.termhood * len(moved) / max(len(own), 1), 2)
         new = Term(new_names[0], tuple(new_names[1:]), "", "", entry.term.language, termhood, step.new_id())
-        items.add_terms(step, [new])
         left = replace(entry.term, preferred=staying[0], variants=tuple(staying[1:]))
+        if recorded := entry.term.details.designations:
+            going = [d for d in recorded if d.text in leaving and is_main(entry.term, d.language)]
+            left = with_designations(left, (d for d in recorded if d not in going))
+            new = with_designations(new, going) if going else new
+        items.add_terms(step, [new])
         items.update_term(step, replace(left, termhood=left.termhood - termhood))
         termbase.regroup(step, (o.id for o in moved), new.id)
         for name in _term_schemes(workspace):
@@ -126,16 +165,45 @@ def split_term(
     return new.id
 
 
-def edit_term(workspace: Workspace, scheme: str, item: int, names: Sequence[str], note: str) -> int:
-    """`names` are the preferred form and then the variants."""
-    tidy = list(dict.fromkeys(filter(None, (" ".join(name.split()) for name in names))))
-    if not tidy:
-        raise ClassmarkError("A term needs a preferred form.")
-    with workspace.step(f"Edit “{tidy[0]}”") as step:
-        term = _grouped(workspace, step, scheme, item).term
-        if (edited := replace(term, preferred=tidy[0], variants=tuple(tidy[1:]), note=note.strip())) != term:
-            items.update_term(step, edited)
+def edit_term(workspace: Workspace, scheme: str, before: Term, after: Term) -> int:
+    """Stores what a curator made of an entry. What others have changed in it meanwhile stays."""
+    if not after.preferred:
+        raise ClassmarkError("An entry needs a term.")
+    with workspace.step(f"Edit “{after.preferred}”") as step:
+        term = _grouped(workspace, step, scheme, before.id).term
+        if after != before:
+            if (whole(term).details, term.note) != (whole(before).details, before.note):
+                after = updated(whole(term), whole(after), their_past=[whole(before)])
+            _check_relations(workspace, term, after)
+            details = replace(after.details, curator=step.curator, date=step.time[:10])
+            items.update_term(step, replace(after, details=details, id=term.id, termhood=term.termhood))
     return term.id
+
+
+def _check_relations(workspace: Workspace, old: Term, new: Term) -> None:
+    above = set(new.details.broader) - set(old.details.broader)
+    known = termbase.by_concept_id(workspace.base) if above else {}
+    seen: set[int] = set()
+    while level := {known[concept] for concept in above if concept in known} - seen:
+        if old.id in level:
+            raise ClassmarkError(f"“{new.preferred}” cannot stand under itself or under a narrower entry.")
+        seen |= level
+        above = {c for term in items.terms(workspace.base, level).values() for c in term.details.broader}
+
+
+def add_term(workspace: Workspace, term: Term) -> int:
+    with workspace.step(f"Add “{term.preferred}”") as step:
+        details = replace(term.details, curator=step.curator, date=step.time[:10])
+        items.add_terms(step, [new := replace(term, details=details, id=step.new_id())])
+    return new.id
+
+
+def as_terms(workspace: Workspace, entries: Sequence[Entry]) -> list[Entry]:
+    """The entries, those that were only ungrouped occurrences made terms, so that all have ids."""
+    if all(entry.grouped for entry in entries):
+        return list(entries)
+    with workspace.step("Group occurrences into terms") as step:
+        return [_stored(step, entry) for entry in entries]
 
 
 def make_term(workspace: Workspace, scheme: str, document: int, start: int, end: int) -> int:
@@ -186,7 +254,10 @@ def _grouped(workspace: Workspace, step: Step, scheme: str, item: int) -> Entry:
     """The entry of an item, made a term if it was only ungrouped occurrences."""
     _name(workspace, item)
     first = entry_of(workspace.base, item)
-    entry = load_entries(workspace.base, scheme, [first])[first]
+    return _stored(step, load_entries(workspace.base, scheme, [first])[first])
+
+
+def _stored(step: Step, entry: Entry) -> Entry:
     if entry.grouped:
         return entry
     term = replace(entry.term, id=step.new_id())

@@ -117,19 +117,16 @@ class Listing:
 def list_entries(
     workspace: Workspace, scheme: str, status: Status | None, order: Order, text: str = ""
 ) -> Listing:
-    """Without a status, all that are terms. `text` is sought in every variant."""
+    """Without a status, all that are terms. `text` is sought in all that an entry says."""
     with workspace.reading():
         everything = load_entries(workspace.base, scheme).values()
         abstracts = len(termbase.abstracts(workspace.base))
-    sought = key(text).casefold()
+    text, sought = text.casefold(), key(text).casefold()
     chosen = [
         entry
         for entry in everything
         if (entry.status is status if status else entry.status is not Status.EXCLUDED)
-        and (
-            not text
-            or any(_holds(name, text, sought) for name in (entry.term.preferred, *entry.term.variants))
-        )
+        and (not text or _holds(entry.term, text, sought))
     ]
     chosen.sort(key=lambda entry: entry.term.preferred.casefold())
     match order:
@@ -139,6 +136,8 @@ def list_entries(
             chosen.sort(key=lambda entry: -len(entry.uses))
         case Order.DOCUMENTS:
             chosen.sort(key=lambda entry: -entry.documents)
+    if text:
+        chosen.sort(key=lambda entry: not _is_called(entry.term, text, sought))
     has_cases = any(entry.senses or entry.status is Status.UNREVIEWED for entry in everything)
     return Listing([e.term.id for e in chosen], Counter(e.status for e in everything), abstracts, has_cases)
 
@@ -156,8 +155,12 @@ def suggested_entries(
     return [entries.get(item) for item in ids]
 
 
-def _holds(name: str, text: str, sought: str) -> bool:
-    return text.casefold() in name.casefold() or bool(sought and sought in key(name).casefold())
+def _is_called(term: Term, text: str, sought: str) -> bool:
+    return any(text in form.casefold() or (sought and sought in key(form).casefold()) for form in term.forms)
+
+
+def _holds(term: Term, text: str, sought: str) -> bool:
+    return _is_called(term, text, sought) or any(text in part.casefold() for part in term.texts())
 
 
 def _loose(base: CaseBase) -> dict[int, dict[int, str]]:

@@ -3,12 +3,15 @@
 from classmark.casebase import items, schemes, standings, termbase
 from classmark.domain.cases import Origin, Standing
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.items import Term
 from classmark.domain.progress import Progress, silent
+from classmark.domain.reading import Entry
 from classmark.domain.scheme import Kind, SchemeClass
-from classmark.domain.vocabularies import MESH_SCHEME
+from classmark.domain.terms import Details, Passage, Term
+from classmark.domain.vocabularies import MESH, MESH_SCHEME, links_of
 from classmark.knowledge.mesh import open_mesh
 from classmark.terms.variants import key
+from classmark.workflows.importing.report import ImportReport
+from classmark.workflows.importing.terms import TermMatcher
 from classmark.workflows.workspace import Workspace
 
 SCHEME = MESH_SCHEME
@@ -56,21 +59,24 @@ def start_from_mesh(workspace: Workspace, progress: Progress = silent) -> int:
             for letter in sorted({c.parent for c in tops})
         ]
         schemes.put_classes(step, scheme.name, [c for c in roots + tops if c.id not in scheme.classes])
-        present = {term.source_id for term in known}
-        terms, cases = [], []
+        had = standings.load(base, scheme.name, (term.id for term in known))
+        present = {link.id for term in known if term.id in had for link in links_of(term, MESH)}
+        matcher, cases = TermMatcher(step, ImportReport(MESH, MESH)), {}
         for number, own in enumerate(trees):
-            if (
-                own
-                and mesh.ids[number] not in present
-                and (number in wanted or any(t.count(".") < 2 for t in own))
-            ):
+            near_top = any(tree.count(".") < 2 for tree in own)
+            if own and mesh.ids[number] not in present and (number in wanted or near_top):
                 preferred, *variants = _distinct(mesh.entry_terms(number))
-                terms.append(Term(preferred, tuple(variants), mesh.ids[number], id=step.new_id()))
+                note = mesh.scope_note(number)
+                details = Details(definitions=(Passage(note, MESH),) if note else ())
+                term = Term(preferred, tuple(variants), mesh.ids[number], details=details)
+                item = matcher.match(Entry(number, term), term)
                 classes = tuple(dict.fromkeys(tree.partition(".")[0] for tree in own))
-                cases.append(Standing(terms[-1].id, classes, Origin.IMPORTED, waiting=False))
-        items.add_terms(step, terms)
-        standings.put(step, scheme.name, cases)
-    return len(terms)
+                cases[item] = Standing(item, classes, Origin.IMPORTED, waiting=False)
+        matcher.finish()
+        new = [case for item, case in cases.items() if item not in had or not had[item].origin]
+        standings.put(step, scheme.name, new)
+        matcher.match_occurrences(scheme.name)
+    return len(new)
 
 
 def _distinct(names: list[str]) -> list[str]:
