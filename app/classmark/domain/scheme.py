@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
 
+from classmark.domain.class_search import Found, Query, Rank, Wording
 from classmark.domain.notations import SYSTEMS
 from classmark.domain.notations.nlm import is_serial_form
 from classmark.domain.notations.shelving import natural_key
@@ -192,32 +193,29 @@ class Scheme:
         return shapes if all("9" in shape for shape in shapes) else set()
 
     def search(self, query: str, limit: int = 50) -> list[str]:
-        """Classes by number or caption, best first; a well-formed number is found listed or not."""
-        words, number = _folded(query).split(), _folded(query).replace(" ", "")
+        return [found.class_id for found in self.find(query)[:limit]]
+
+    def find(self, query: str) -> list[Found]:
+        """Classes by number, caption or term, best first; a well-formed number is found listed or not."""
+        sought, number = Query(query), _folded(query).replace(" ", "")
         exact = self.resolve(query) if self.notation else self._spellings.get(_folded(query))
-        ranked = []
-        for class_id in self.classes:
-            if not words or class_id == exact or not self.offers(class_id):
+        found = [Found(Rank.NUMBER, 0, exact)] if exact else []
+        for class_id, (compact, wording) in self._wordings.items():
+            if not number or class_id == exact:
                 continue
-            if class_id.casefold().replace(" ", "").startswith(number):
-                ranked.append((0, len(class_id), class_id))
-            elif match := self._caption_match(class_id, words):
-                ranked.append((*match, class_id))
-        return ([exact] if exact else []) + [class_id for *_, class_id in sorted(ranked)[:limit]]
+            if compact.startswith(number):
+                found.append(Found(Rank.NUMBER, len(class_id), class_id))
+            elif match := sought.match(class_id, wording):
+                found.append(match)
+        return sorted(found)
 
-    def _caption_match(self, class_id: str, words: list[str]) -> tuple[int, int] | None:
-        """Its rank: words that begin in its own caption, then in the headings above, then inside a word."""
-        entry, own = self.classes[class_id], self.caption(class_id).casefold()
-        around = " ".join(
-            [*map(self.label, self.ancestors(class_id)[-1:]), entry.label, entry.note]
-        ).casefold()
-        if not all(word in around for word in words):
-            return None
-
-        def begin_in(text: str) -> bool:
-            return all(re.search(rf"(?<!\w){re.escape(word)}", text) for word in words)
-
-        # "General works" under "Liver" is the class for the liver.
-        if own.startswith("general") and begin_in(around):
-            return 1, 0
-        return 1 if begin_in(own) else 2 if begin_in(around) else 3, len(own)
+    @cached_property
+    def _wordings(self) -> dict[str, tuple[str, Wording]]:
+        """For each class that is offered: its id without spaces, and what it can be found by."""
+        wordings = {}
+        for class_id in filter(self.offers, self.classes):
+            entry = self.classes[class_id]
+            around = " ".join([*map(self.label, self.ancestors(class_id)[-1:]), entry.label, entry.note])
+            wording = Wording.of(self.caption(class_id), self.terms(class_id), around)
+            wordings[class_id] = class_id.casefold().replace(" ", ""), wording
+        return wordings
