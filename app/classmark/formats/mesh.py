@@ -1,7 +1,10 @@
-"""MeSH's descriptor XML as a term list or a scheme, apart from the edition installed as knowledge."""
+"""MeSH's descriptor XML: its records, and the file as a term list or a scheme."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from sys import intern
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 from classmark.domain.reading import Reading, ReadOptions, Skipped
 from classmark.domain.scheme import SchemeClass
@@ -12,6 +15,33 @@ from classmark.formats.source import Source
 from classmark.formats.xml_records import text_of, texts
 
 
+class Descriptor(NamedTuple):
+    id: str
+    name: str
+    trees: list[str]
+    # The heading first.
+    terms: list[str]
+    scope_note: str
+    class_number: str
+    # Each as its id, a space and its name.
+    qualifiers: list[str]
+
+    @classmethod
+    def of(cls, record: Element) -> "Descriptor":
+        # Direct paths only: a record also nests the ids and names of related descriptors.
+        name = text_of(record.find("DescriptorName/String"))
+        allowed = record.iterfind("AllowableQualifiersList/*/QualifierReferredTo")
+        return cls(
+            text_of(record.find("DescriptorUI")),
+            name,
+            texts(record, "TreeNumberList/TreeNumber"),
+            [name, *texts(record, "ConceptList/Concept/TermList/Term/String")],
+            text_of(record.find("ConceptList/Concept[@PreferredConceptYN='Y']/ScopeNote")),
+            text_of(record.find("NLMClassificationNumber")),
+            [intern(f"{q.findtext('QualifierUI')} {q.findtext('QualifierName/String')}") for q in allowed],
+        )
+
+
 def recognise(source: Source) -> bool:
     return xml_records.has_element(source, "DescriptorRecordSet|DescriptorRecord")
 
@@ -20,20 +50,12 @@ def _descriptors(source: Source) -> Iterator[Concept | Skipped]:
     """Each with its tree numbers as its classes."""
     for position, fragment in enumerate(xml_records.fragments(source, "DescriptorRecord", "UI"), 1):
         try:
-            record = xml_records.parse(fragment)
+            found = Descriptor.of(xml_records.parse(fragment))
         except BadRecordError as error:
             yield Skipped(position, str(error))
             continue
-        forms = texts(record, "DescriptorName/String") + texts(
-            record, "ConceptList/Concept/TermList/Term/String"
-        )
-        yield Concept(
-            position,
-            text_of(record.find("DescriptorUI")),
-            [("en", form) for form in forms],
-            classes=tuple(texts(record, "TreeNumberList/TreeNumber")),
-            note=text_of(record.find("ConceptList/Concept/ScopeNote")),
-        )
+        labels = [("en", term) for term in found.terms if term]
+        yield Concept(position, found.id, labels, classes=tuple(found.trees), note=found.scope_note)
 
 
 def read(source: Source, options: ReadOptions) -> Reading:

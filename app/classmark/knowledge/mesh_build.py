@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from sys import intern
-from typing import NamedTuple
 
 import numpy as np
 
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.notations import nlm
 from classmark.domain.progress import Progress
+from classmark.formats.mesh import Descriptor
 from classmark.knowledge.arrays import ArrayFolder, Rows
 from classmark.knowledge.concept import first_sentence
 from classmark.knowledge.mesh import Mesh
@@ -20,17 +19,6 @@ from classmark.knowledge.xml_stream import records
 
 # Entry terms that running text nearly always uses in another sense.
 _EVERYDAY = frozenset({"affect", "can", "form", "minor", "new", "overall", "role", "who", "will"})
-
-
-class Descriptor(NamedTuple):
-    id: str
-    name: str
-    trees: list[str]
-    terms: list[str]
-    scope_note: str
-    class_number: str
-    # Each as its id, a space and its name.
-    qualifiers: list[str]
 
 
 def build(files: Sequence[Path], folder: Path, progress: Progress) -> Built:
@@ -45,7 +33,7 @@ def build(files: Sequence[Path], folder: Path, progress: Progress) -> Built:
     arrays.put_strings("trees", (" ".join(descriptor.trees) for descriptor in descriptors))
     arrays.put_strings("terms", ("\n".join(descriptor.terms) for descriptor in descriptors))
     arrays.put_strings("scope-notes", (descriptor.scope_note for descriptor in descriptors))
-    arrays.put_strings("class-numbers", (descriptor.class_number for descriptor in descriptors))
+    arrays.put_strings("class-numbers", (nlm.parse(d.class_number) or "" for d in descriptors))
     _put_qualifiers(arrays, descriptors)
     _put_tree(arrays, descriptors)
     _phrases(descriptors).save(arrays)
@@ -61,25 +49,9 @@ def _read(path: Path, progress: Progress) -> Iterator[Descriptor]:
     for count, (record, done) in enumerate(found):
         if count % 500 == 0:
             progress("Reading MeSH", done, size)
-        # Direct paths only: a record also nests the ids and names of related descriptors.
-        identifier = record.findtext("DescriptorUI", "").strip()
-        name = " ".join(record.findtext("DescriptorName/String", "").split())
-        terms = [name, *record.xpath("ConceptList/Concept/TermList/Term/String/text()", smart_strings=False)]
-        if identifier and name:
-            yield Descriptor(
-                identifier,
-                name,
-                [tree.strip() for tree in record.xpath("TreeNumberList/TreeNumber/text()")],
-                list(dict.fromkeys(uninverted(" ".join(term.split())) for term in terms)),
-                " ".join(
-                    record.findtext("ConceptList/Concept[@PreferredConceptYN='Y']/ScopeNote", "").split()
-                ),
-                nlm.parse(record.findtext("NLMClassificationNumber", "")) or "",
-                [
-                    intern(f"{entry.findtext('QualifierUI')} {entry.findtext('QualifierName/String')}")
-                    for entry in record.iterfind("AllowableQualifiersList/*/QualifierReferredTo")
-                ],
-            )
+        descriptor = Descriptor.of(record)
+        if descriptor.id and descriptor.name:
+            yield descriptor._replace(terms=list(dict.fromkeys(map(uninverted, descriptor.terms))))
 
 
 def uninverted(term: str) -> str:
