@@ -8,6 +8,7 @@ from classmark.casebase import curation
 from classmark.domain.progress import Progress, silent
 from classmark.evaluation.audit import Finding, audit
 from classmark.formats.csv_file import write_csv
+from classmark.workflows.headings.dropped import with_dropped
 from classmark.workflows.quality.held_out import judged_cases
 from classmark.workflows.workspace import Workspace
 
@@ -35,7 +36,7 @@ def run_audit(workspace: Workspace, scheme: str | None, progress: Progress = sil
     ranked = [
         f for f in findings if confirmed.get(f.item.id, 0) <= max(cancelled.get(c, 0) for c in f.classes)
     ]
-    return Audit(tuple(ranked), len(findings) - len(ranked))
+    return Audit(tuple(with_dropped(workspace, target.name, ranked)), len(findings) - len(ranked))
 
 
 def write_audit(workspace: Workspace, findings: Sequence[Finding], output: Path) -> None:
