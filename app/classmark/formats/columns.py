@@ -154,5 +154,5 @@ def claim(header: str, words: Vocabulary) -> Claim:
 
 def recognised(cells: Iterable[str], words: Vocabulary) -> int:
     """How many roles a row would fill if it were the header."""
-    claims = (claim(cell, words) for cell in cells if cell.count(" ") < 8)
+    claims = (claim(cell, words) for cell in cells if cell.count(" ") < 8 and cell)
     return len({role for rank, role in claims if role and rank < LOOSE})

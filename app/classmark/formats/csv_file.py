@@ -101,7 +101,8 @@ def _misquoted(position: int, line: str, delimiter: str, width: int) -> Row | Sk
 
 
 def open_table(source: Source, words: Vocabulary) -> Table:
-    delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(source, delimiter, words))
+    present = [delimiter for delimiter in _DELIMITERS if delimiter in source.opening] or ","
+    delimiter = max(present, key=lambda delimiter: _fit(source, delimiter, words))
     name = "TSV" if delimiter == "\t" else "CSV"
     return Table.under_header(source.name, name, _rows(source, delimiter), words)
 

@@ -49,13 +49,11 @@ def checked(entry: Entry | Skipped) -> Entry | Skipped:
     joined = " ".join(fields)
     if len(joined) > limits.FIELD and max(map(len, fields)) > limits.FIELD:
         return Skipped(entry.position, f"A field is over the limit of {limits.FIELD:,} characters.")
+    if joined.isascii():
+        return entry
     if "\ufffd" in joined:
         return replace(entry, warnings=("Some characters are unreadable, and show as \ufffd.",))
-    if (
-        not joined.isascii()
-        and any(mark in joined for mark in "ÃâÅÎÐ")
-        and (found := _GARBLED.search(joined))
-    ):
+    if any(map(joined.__contains__, "ÃâÅÎÐ")) and (found := _GARBLED.search(joined)):
         return replace(entry, warnings=(f"“{found[0]}” looks like a wrongly encoded letter.",))
     return entry
 

@@ -21,6 +21,9 @@ _CHUNK = 1 << 20
 
 def tidy(text: str) -> str:
     """Composed characters and single spaces, so that equal words are equal strings."""
+    # Every other kind of white space counts as unprintable.
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from classmark.domain.cases import Origin
@@ -94,6 +94,9 @@ class _Rows:
                 return tidy(cells[column])
         return ""
 
+    def each(self, role: str, split: Callable[[str], list[str]], cells: list[str]) -> list[str]:
+        return [value for column in self.columns[role] for value in split(cells[column])]
+
     def term(self, identifier: str, cells: list[str]) -> Term:
         variants = [variant for column in self.columns["variants"] for variant in listed(cells[column])]
         return Term(
@@ -106,9 +109,11 @@ class _Rows:
 
     def document(self, identifier: str, cells: list[str]) -> Document:
         columns, one = self.columns, self.one
-        subjects = [subject for column, split in self.subjects for subject in split(cells[column])]
-        mesh = [heading(text) for column in columns["mesh"] for text in listed(cells[column])]
-        authors = tuple([name for column in columns["authors"] for name in names(cells[column])])
+        subjects = [
+            subject for column, split in self.subjects if cells[column] for subject in split(cells[column])
+        ]
+        mesh = [heading(text) for text in self.each("mesh", listed, cells)] if columns["mesh"] else ()
+        authors = tuple(self.each("authors", names, cells)) if columns["authors"] else ()
         texts = [
             text for column in columns["text"] if (text := cells[column].strip()) and text != _NO_ABSTRACT
         ]
@@ -122,7 +127,7 @@ class _Rows:
             year=year if len(year) <= 4 else year_in(year),
             language=one("language", cells),
             series=one("series", cells),
-            isbns=isbns_in([cells[column] for column in columns["isbn"]]),
+            isbns=isbns_in([cells[column] for column in columns["isbn"]]) if columns["isbn"] else (),
             text=unicodedata.normalize("NFC", " ".join(texts)),
             subjects=tuple(dict.fromkeys(subjects)),
             notations=tuple(

@@ -28,8 +28,7 @@ def isbns_in(values: Iterable[str]) -> tuple[str, ...]:
 
 def listed(cell: str) -> list[str]:
     """The values that are separated by `|` or, where there is none, by semicolons."""
-    parts = tidy(cell).split("|" if "|" in cell else ";") if cell else ()
-    return [value for part in parts if (value := part.strip())]
+    return list(filter(None, map(str.strip, tidy(cell).split("|" if "|" in cell else ";"))))
 
 
 def keywords(cell: str) -> list[str]:

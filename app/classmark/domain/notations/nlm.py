@@ -90,6 +90,7 @@ def shelf_key(call_number: str) -> str:
     return lettered_key(mended(split_prefix(call_number)[1]))
 
 
+@lru_cache(maxsize=4096)
 def parse(value: str) -> str | None:
     if "$a" in value:
         return next(iter(subject_classes(re.sub(r"\$[b-z\d]", " ", value).split("$a"))), None)

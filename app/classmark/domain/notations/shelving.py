@@ -19,7 +19,8 @@ _PREFIX_WORDS = 4
 
 def mended(call_number: str) -> str:
     """With a decimal that a space or a comma has broken made whole again."""
-    return _BROKEN_DECIMAL.sub(lambda found: f"{found[1]}.{found[2] or found[3]}", call_number)
+    found = _BROKEN_DECIMAL.match(call_number)
+    return f"{found[1]}.{found[2] or found[3]}{call_number[found.end() :]}" if found else call_number
 
 
 def split_words(value: str, is_call_number: Callable[[str], object]) -> tuple[str, str]:

@@ -18,7 +18,7 @@ HEAD = TAIL = b""
 _FIELD_END, _RECORD_END = b"\x1e", b"\x1d"
 _BETWEEN = b"\r\n\t\0\x1a\xef\xbb\xbf"
 _START = re.compile(rb"[ -~]{24}(?:\w{3}\d{9})+\x1e")
-_ENTRY = re.compile(r"(\w{3})(\d{4})(\d{5})", re.ASCII)
+_DIRECTORY = re.compile(r"(?:\w{3}\d{9})+", re.ASCII)
 _MAX_FIELD, _MAX_RECORD = 9_999, 99_999
 
 
@@ -62,15 +62,16 @@ def _is_marc8(raw: bytes) -> bool:
 
 
 def _by_directory(
-    data: bytes, entries: list[tuple[str, str, str]], wanted: Container[str] | None
+    data: bytes, directory: str, wanted: Container[str] | None
 ) -> list[tuple[str, bytes]] | None:
     """None where an entry does not point at a field. `data` starts with the directory's terminator."""
-    found = []
-    for tag, length, offset in entries:
+    found, size = [], len(data)
+    for at in range(0, len(directory), 12):
+        tag = directory[at : at + 3]
         if wanted is None or tag in wanted:
-            start = int(offset)
-            end = start + int(length)
-            if not start < end < len(data) or data[start] != 0x1E or data[end] != 0x1E:
+            length, start = divmod(int(directory[at + 3 : at + 12]), 100_000)
+            end = start + length
+            if not start < end < size or data[start] != 0x1E or data[end] != 0x1E:
                 return None
             found.append((tag, data[start + 1 : end]))
     return found
@@ -78,15 +79,15 @@ def _by_directory(
 
 def parse(raw: bytes, wanted: Container[str] | None = None) -> Record:
     base = raw.find(_FIELD_END)
-    entries = _ENTRY.findall(raw[24:base].decode("latin-1")) if base > 24 else []
-    if not entries or len(entries) * 12 != base - 24:
+    directory = raw[24 : max(base, 0)].decode("latin-1")
+    if not _DIRECTORY.fullmatch(directory):
         raise BadRecordError("The record's leader or directory is damaged.")
     data = raw[base:]
     record = Record(Syntax.MARC, raw[:24].decode("latin-1"), [], _is_marc8(raw))
-    complete = data.count(_FIELD_END) == len(entries) + 1
-    found = _by_directory(data, entries, wanted if complete else None)
+    complete = data.count(_FIELD_END) == len(directory) // 12 + 1
+    found = _by_directory(data, directory, wanted if complete else None)
     if found is None and complete:
-        found = list(zip([entry[0] for entry in entries], data.split(_FIELD_END)[1:], strict=False))
+        found = list(zip(re.findall("(...).{9}", directory), data.split(_FIELD_END)[1:], strict=False))
         record.repairs.append("The directory's offsets are wrong; the fields were taken in their order.")
     elif found is None:
         raise BadRecordError("The record is incomplete: its directory lists fields that it does not hold.")
@@ -99,7 +100,10 @@ def parse(raw: bytes, wanted: Container[str] | None = None) -> Record:
     if record.marc8:
         record.fields = [Field(tag, marc8.decode(body), body) for tag, body in found]
     else:
-        record.fields = [Field(tag, body.decode("utf-8", "replace"), body) for tag, body in found]
+        # A named tuple's own constructor would take as long as the decoding.
+        record.fields = [
+            tuple.__new__(Field, (tag, raw.decode("utf-8", "replace"), raw)) for tag, raw in found
+        ]
     return record
 
 

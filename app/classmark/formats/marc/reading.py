@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -25,7 +26,7 @@ _SUBJECT_TAGS = ("650", "689", "651", "600", "610", "630", "653", "655")
 _DESCRIBING_TAGS = ("008", "020", "041", "200", "245", "250", "260", "264", "440", "490", "505", "520", "830")
 _LINKING_TAGS = ("001", "003", "004", "035", "880", "883", "999")
 _TAGS = {*_DESCRIBING_TAGS, *_LINKING_TAGS, *_NAME_TAGS, *_SUBJECT_TAGS, *class_fields.NOTATION_TAGS}
-_MAIN_ENTRIES = (("100", "person"), ("110", "body"), ("111", "meeting"))
+_MAIN_ENTRIES = {"100": "person", "110": "body", "111": "meeting", "245": "title"}
 _DESCRIPTOR = re.compile(r"D\d{6}(?:\d{3})?(?!\d)")
 _WORD = re.compile(r"\w")
 _SAMPLE = 1000
@@ -41,6 +42,8 @@ class _Holdings(SetAside):
     owners: tuple[str, ...]
 
 
+# Headings, places and series repeat from record to record.
+@lru_cache(maxsize=2048)
 def _bare(text: str) -> str:
     """Without the punctuation that ISBD puts before the next subfield."""
     if not text.isascii() or "<<" in text:
@@ -100,15 +103,22 @@ def _koha_number(fields: Fields) -> str:
     return ""
 
 
-def _identifier(fields: Fields) -> str:
-    control_number = fields["001"][0].body.strip() if fields["001"] else ""
-    return _koha_number(fields) or control_number or _first(fields, ("035",), "a")
+def _control(fields: Fields, tag: str) -> str:
+    return fields[tag][0].body.strip() if tag in fields else ""
 
 
-def _with_cutter(field: Field) -> str:
-    """The class that stands before the cutter, and the cutter: a second $a is another class."""
-    before, _, after = field.body.partition(f"{DELIMITER}b")
-    return f"{before.rpartition(f'{DELIMITER}a')[2]} {after.partition(DELIMITER)[0]}"
+def _names(fields: Fields, tags: tuple[str, ...]) -> tuple[str, ...]:
+    names = [_bare(" ".join(field.values("ab"))) for tag in tags for field in fields.get(tag, ())]
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+def _with_cutter(supplied: list[Field]) -> str:
+    """The class that stands before a cutter, and the cutter: a second $a is another class."""
+    for field in supplied:
+        before, _, after = field.body.partition(f"{DELIMITER}b")
+        if after:
+            return tidy(f"{before.rpartition(f'{DELIMITER}a')[2]} {after.partition(DELIMITER)[0]}")
+    return ""
 
 
 def _document(kept: list[Field], leader: str, original: bytes) -> Document:
@@ -116,18 +126,16 @@ def _document(kept: list[Field], leader: str, original: bytes) -> Document:
     if "880" in fields:
         _in_own_script(fields)
     subjects, mesh, places = _subjects(fields)
-    about = [_bare(" ".join(field.values("ab"))) for field in fields["600"] + fields["610"]]
-    cuttered = [field for field in fields["060"] if f"{DELIMITER}b" in field.body]
+    koha = _koha_number(fields) if "999" in fields else ""
     fixed = fields["008"][0].body if fields["008"] else ""
     language = fixed[35:38]
-    names = [_bare(" ".join(field.values("ab"))) for tag in _NAME_TAGS for field in fields.get(tag, ())]
     notes = [note for field in fields["520"] for note in field.values("ab")]
     notes += [note for field in fields["505"] for note in field.values("at")]
     return Document(
-        source_id=_identifier(fields),
+        source_id=koha or _control(fields, "001") or _first(fields, ("035",), "a"),
         title=_first(fields, ("245",), "anp") or _first(fields, ("245",), "k"),
         subtitle=_first(fields, ("245",), "b"),
-        authors=tuple(dict.fromkeys(filter(None, names))),
+        authors=_names(fields, _NAME_TAGS),
         edition=_first(fields, ("250",), "a"),
         year=year_in(fixed[7:11]) or year_in(_first(fields, ("264", "260"), "c")),
         language=language if language.isalpha() else _first(fields, ("041",), "a")[:3],
@@ -144,12 +152,12 @@ def _document(kept: list[Field], leader: str, original: bytes) -> Document:
             )
         ),
         original=original,
-        source=next((field.body.strip() for field in fields["003"] if not _koha_number(fields)), ""),
-        main_entry=next((kind for tag, kind in _MAIN_ENTRIES if tag in fields), "title"),
-        about=tuple(dict.fromkeys(filter(None, about))),
-        places=tuple(dict.fromkeys(filter(None, places))),
+        source="" if koha else _control(fields, "003"),
+        main_entry=_MAIN_ENTRIES[next(filter(fields.get, _MAIN_ENTRIES), "245")],
+        about=_names(fields, ("600", "610")) if "600" in fields or "610" in fields else (),
+        places=tuple(dict.fromkeys(filter(None, places))) if places else (),
         serial=leader[7:8] == "s",
-        supplied_call_number=tidy(_with_cutter(cuttered[0])) if cuttered else "",
+        supplied_call_number=_with_cutter(fields["060"]),
         headings=tuple(mesh),
     )
 
@@ -157,7 +165,8 @@ def _document(kept: list[Field], leader: str, original: bytes) -> Document:
 def entry_of(
     position: int, record: Record, class_field: ClassField, original: bytes = b""
 ) -> Entry | SetAside:
-    holders = [field for field in record.fields if class_field.holds(field)]
+    tags = (class_field.tag, "084")
+    holders = [field for field in record.fields if field.tag in tags and class_field.holds(field)]
     kept = [field for field in record.fields if field not in holders] if holders else record.fields
     unreviewed = False
     if provenance := class_fields.own_provenance(record):
@@ -169,10 +178,9 @@ def entry_of(
             unreviewed = any(mark.body[:1] == "0" for mark in marks)
     values = [tidy(value) for field in holders for value in class_field.values(field)]
     classes = tuple(dict.fromkeys(filter(None, values)))
-    entry = Entry(
-        position, _document(kept, record.leader, original), classes, (), tuple(record.repairs), unreviewed
-    )
-    if [field.tag for field in kept if field.tag in ("200", "245")] == ["200"]:
+    document = _document(kept, record.leader, original)
+    entry = Entry(position, document, classes, (), tuple(record.repairs), unreviewed)
+    if not document.title and any(field.tag == "200" for field in kept):
         return SetAside(position, "The record is UNIMARC; convert the file to MARC 21.", entry)
     if record.leader[5:6] == "d":
         return SetAside(position, "Its leader marks the record as deleted.", entry)

@@ -1,11 +1,18 @@
 """A MARC record, whichever syntax it came in."""
 
+import re
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from classmark.formats.originals import Syntax
 
 DELIMITER = "\x1f"
+
+
+@cache
+def _subfields(codes: str) -> re.Pattern[str]:
+    return re.compile(f"{DELIMITER}[{codes}]([^{DELIMITER}]+)")
 
 
 class Field(NamedTuple):
@@ -23,7 +30,7 @@ class Field(NamedTuple):
         return [(part[0], part[1:]) for part in self.body.split(DELIMITER)[1:] if part]
 
     def values(self, codes: str) -> list[str]:
-        return [part[1:].strip() for part in self.body.split(DELIMITER)[1:] if part[1:] and part[0] in codes]
+        return list(map(str.strip, _subfields(codes).findall(self.body)))
 
     def __str__(self) -> str:
         return f"{self.tag} {self.body[:2].replace(' ', '#')}" + "".join(
