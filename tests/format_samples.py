@@ -65,6 +65,9 @@ RECORDS = [
     marc_record("9e42", "Heart failure.", "082 04 $a616.1/29", "650 12 $aHeart Failure$xtherapy."),
     marc_record("3", "Atlas of the liver", "084 ## $aYC 6100$2rvk"),
 ]
+BOOK = marc_record(
+    "11", "The heart", "020 ## $a9783161484100", "100 1# $aBerg, Anna", "264 #1 $c2020", "650 #2 $aHeart"
+)
 CSV = """id,title,ddc,subjects,class
 0033,Ärzte im Dienst,610,"Physicians | Ethics, Medical",W 21
 9e42,Heart,,,
@@ -135,7 +138,90 @@ MRCONSO = "".join(
 )
 MRSTY = "C0000001|T116|A1|Protein|AT1||\nC0000002|T001|A1|Organism|AT2||\nC0000003|T047|B2|Disease|AT3||\n"
 
+# One article, as each database and reference manager writes it.
+CITATIONS = {
+    "wos.txt": "FN Clarivate\nVR 1.0\nPT J\nAU Berg, A\n   Lau, Y\nTI Gout in\n   the old\nSO J Gout\n"
+    "DE gout; old\n   age\nAB Joints hurt.\nPY 2020\nDI 10.1/x\nUT 11\nER\n\nEF\n",
+    "ovid.txt": "<1. >\nVN  - Ovid Technologies\nUI  - 11\nTI  - Gout in the old\nAU  - Berg, A\n"
+    "AU  - Lau, Y\nJN  - J Gout\nMH  - old age\nMH  - *gout\nAB  - Joints\n      hurt.\nYR  - 2020\n"
+    "DO  - https://dx.doi.org/10.1/x\n",
+    "ovid-labels.txt": "Database: Embase\n\n<1>\nAccession Number\n  11\nTitle\n  Gout in the old\nAuthors\n"
+    "  Berg, A\n  Lau, Y\nSource\n  J Gout\nSubject Headings\n  gout\n  old age\nAbstract\n  Joints hurt.\n"
+    "Year of Publication\n  2020\nDOI\n  10.1/x\n",
+    "embase.txt": "RECORD 1\nTITLE\n  Gout in the old\nAUTHOR NAMES\n  Berg, A; Lau, Y\nSOURCE TITLE\n"
+    "  J Gout\nPUBLICATION YEAR\n  2020\nABSTRACT\n  Joints hurt.\nAUTHOR KEYWORDS\n  gout, old age\n"
+    "PUI\n  11\nDOI\n  10.1/x\n",
+    "cochrane.txt": "Record #1 of 1\nID: 11\nAU: Berg, A\nAU: Lau, Y\nTI: Gout in the old\nSO: J Gout\n"
+    "YR: 2020\nKY: gout; old age\nDOI: 10.1/x\nAB: Joints hurt.\n",
+    "ebsco.txt": "Record: 1\nTitle:\n\tGout in the old\nAuthors:\n\tBerg, A\n\tLau, Y\nSource:\n\tJ Gout\n"
+    "Publication Date:\n\t20200131\nSubjects:\n\tgout\n\told age\nAbstract:\n\tJoints hurt.\n"
+    "DOI:\n\t10.1/x\nAccession Number:\n\t11\n",
+    "proquest.txt": "Document 1 of 1\n\nTitle: Gout in the old\n\nAuthor: Berg, A; Lau, Y\n\n"
+    "Abstract: Joints hurt.\n\nSubject: gout; old age\n\nPublication title: J Gout\n\n"
+    "Publication year: 2020\n\nDOI: 10.1/x\n\nProQuest document ID: 11\n\n__________\n",
+    "refworks.txt": "RT Journal Article\nID 11\nA1 Berg, A\nA1 Lau, Y\nT1 Gout in the old\nJF J Gout\n"
+    "YR 2020\nK1 gout\nK1 old age\nAB Joints hurt.\nDO 10.1/x\n",
+    "a.enw": "%0 Journal Article\n%A Berg, A\n%A Lau, Y\n%T Gout in the old\n%J J Gout\n%D 2020\n%M 11\n"
+    "%K gout\nold age\n%X Joints hurt.\n%R 10.1/x\n",
+    "a.bib": "% Exported\n@string{j = {J Gout}}\n@Article{berg,\n author = {Berg, A and Lau, Y},\n"
+    ' title = "{G}out in the \\emph{old}", journal = j, year = 2020, pmid = {11},\n'
+    " keywords = {gout, old age}, abstract = {Joints hurt.}, doi = {10.1/x}}\n",
+    "endnote.xml": '<xml><records><record><rec-number>5</rec-number><ref-type name="Journal Article">17'
+    "</ref-type><contributors><authors><author><style>Berg, A</style></author><author>Lau, Y</author>"
+    "</authors></contributors><titles><title>Gout in the old</title><secondary-title>J Gout"
+    "</secondary-title></titles><keywords><keyword>gout</keyword><keyword>old age</keyword></keywords>"
+    "<dates><year>2020</year></dates><accession-num>11</accession-num><abstract>Joints hurt.</abstract>"
+    "<electronic-resource-num>10.1/x</electronic-resource-num></record></records></xml>",
+}
+# One book, as each catalogue and publisher writes it.
+BOOKS = {
+    "mods.xml": '<m:mods xmlns:m="http://www.loc.gov/mods/v3"><m:titleInfo><m:nonSort>The </m:nonSort>'
+    '<m:title>heart</m:title></m:titleInfo><m:name><m:namePart type="given">Anna</m:namePart>'
+    '<m:namePart type="family">Berg</m:namePart><m:namePart type="date">1950-</m:namePart></m:name>'
+    "<m:originInfo><m:dateIssued>2020</m:dateIssued></m:originInfo><m:subject><m:topic>Heart</m:topic>"
+    '</m:subject><m:identifier type="isbn">9783161484100</m:identifier><m:relatedItem><m:titleInfo>'
+    "<m:title>Other</m:title></m:titleInfo></m:relatedItem><m:recordInfo><m:recordIdentifier>11"
+    "</m:recordIdentifier></m:recordInfo></m:mods>",
+    "dc.xml": "<records><oai_dc:dc><dc:identifier>11</dc:identifier><dc:title>The heart</dc:title>"
+    "<dc:creator>Berg, Anna</dc:creator><dc:date>2020-01-31</dc:date><dc:subject>Heart</dc:subject>"
+    "<dc:identifier>URN:ISBN:9783161484100</dc:identifier></oai_dc:dc></records>",
+    "onix3.xml": "<ONIXMessage><Header/><Product><RecordReference>11</RecordReference><ProductIdentifier>"
+    "<IDValue>9783161484100</IDValue></ProductIdentifier><DescriptiveDetail><Collection><TitleDetail>"
+    "<TitleElement><TitleText>Organs</TitleText></TitleElement></TitleDetail></Collection><TitleDetail>"
+    "<TitleElement><TitlePrefix>The</TitlePrefix><TitleWithoutPrefix>heart</TitleWithoutPrefix>"
+    "</TitleElement></TitleDetail><Contributor><NamesBeforeKey>Anna</NamesBeforeKey><KeyNames>Berg"
+    "</KeyNames></Contributor><Subject><SubjectHeadingText>Heart</SubjectHeadingText></Subject>"
+    "</DescriptiveDetail><PublishingDetail><PublishingDate><Date>20200131</Date></PublishingDate>"
+    "</PublishingDetail></Product></ONIXMessage>",
+    "onix2.xml": "<ONIXmessage><product><a001>11</a001><b004>9783161484100</b004><title><b203>The heart"
+    "</b203></title><contributor><b037>Berg, Anna</b037></contributor><subject><b070>Heart</b070>"
+    "</subject><b003>2020</b003></product></ONIXmessage>",
+    "marc.json": f"[{BOOK.as_json(indent=1)}]",
+    "yaz.txt": "00000nam a2200000 i 4500\n001 11\n020    $a 9783161484100\n100 1  $a Berg, Anna\n"
+    "245 14 $a The\n    heart\n264  1 $c 2020\n650  2 $a Heart\n",
+    "opac.txt": "LEADER 00000nam a2200000 i 4500\n001\t11\n020\t##\t|a9783161484100\n100\t1#\t|aBerg, Anna\n"
+    "245\t14\t|aThe heart\n264\t#1\t|c2020\n650\t#2\t|aHeart\n",
+    "ppxml.xml": '<ppxml:record><ppxml:global><ppxml:tag id="003@"><ppxml:subf id="0">11</ppxml:subf>'
+    + "".join(
+        f'</ppxml:tag><ppxml:tag id="{field[:4]}"><ppxml:subf id="{field[4]}">{field[5:]}</ppxml:subf>'
+        for field in ("004A09783161484100", "011@a2020", "021AaThe @heart", "028AaBerg, Anna", "044CaHeart")
+    )
+    + "</ppxml:tag></ppxml:global></ppxml:record>",
+    "dspace.csv": "id,collection,dc.contributor.author,dc.date.issued,dc.identifier.isbn,dc.subject.mesh[en],"
+    "dc.title.alternative,dc.title[de],dc.title[en]\n"
+    '11,1/2,"Berg, Anna",2020-01,9783161484100,Heart,Cor,,The heart\n',
+    "sierra.txt": "~RECORD #(BIBLIO)~^~245~^~AUTHOR~^~PUB DATE~^~ISN~^~SUBJECT~\n"
+    "~11~^~The heart~^~Berg, Anna~^~2020~^~9783161484100~^~Heart~\n",
+}
+BIOC = (
+    '<collection><document><id>7</id><passage><infon key="type">title</infon><offset>0</offset>'
+    "<text>TNF-α</text></passage><passage><offset>7</offset><text>β and IL-6</text><annotation>"
+    '<infon key="type">Gene</infon><infon key="identifier">3569</infon><location offset="14" length="4"/>'
+    "<text>IL-6</text></annotation></passage></document></collection>"
+)
+
 SAMPLES = {
+    **{name: text.encode() for name, text in {**CITATIONS, **BOOKS, "bioc.xml": BIOC}.items()},
     "a.csv": CSV.encode(),
     "a.csv.gz": gzip.compress(CSV.encode(), mtime=0),
     "a.xlsx": workbook([["id", "title"], ["0033", "Ärzte"]]),

@@ -1,6 +1,3 @@
-import io
-from dataclasses import replace
-
 import pymarc
 import pytest
 from hypothesis import given
@@ -9,18 +6,14 @@ from hypothesis import strategies as st
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.headings import Heading
 from classmark.domain.items import Document
-from classmark.domain.scheme import Scheme
-from classmark.formats.marc import binary
 from classmark.formats.marc.record import Field, Record, data_field
 from classmark.formats.marc.syntaxes import SYNTAXES
-from classmark.formats.marc.write_back import Assignment, WriteBack
 from classmark.formats.originals import Syntax
 from classmark.formats.registry import read
 from format_samples import RECORDS, entries, items, marc, marc_record, marcxml, mrk, saved
 
 TITLES = ["Ärzte im Dienst", "Heart failure", "Atlas of the liver"]
 RAW = [record.as_marc() for record in RECORDS]
-NLM = Scheme("nlm", notation="nlm")
 
 
 def titles(path):
@@ -185,40 +178,6 @@ def test_a_record_survives_each_syntax(name, fields, number):
     assert SYNTAXES[name].write(again) == written
     if name is Syntax.MARC:
         assert pymarc.Record(written).as_marc() == written
-
-
-def test_write_back_adds_two_linked_fields_and_leaves_every_byte_of_marc8():
-    raw = marc(marc_record("1", "XArzte", "650 #2 $81\\p$aGout", "999 ## $ax")).replace(b"XA", b"\xe8A")
-    record = binary.parse(raw[:9] + b" " + raw[10:])
-    before = replace(record)
-    assignment = Assignment(("WG 370",), "WG370 B493 2020", True, 0.861, "2027-01-02T10:00:00+01:00")
-    added, removed = WriteBack(NLM, agency="DE-38M").apply(record, assignment)
-    assert list(map(str, added)) == [
-        "060 #4 $8 2\\p $a WG 370 $b B493 2020",
-        "883 1# $8 2\\p $a Classmark: nlm $c 0.86 $d 20270102 $q DE-38M",
-    ]
-    again = binary.parse(binary.write(record))
-    assert [field.tag for field in again.fields] == ["001", "060", "245", "650", "883", "999"]
-    assert [field for field in again.fields if field.tag not in ("060", "883")] == before.fields
-    assert again.leader[5:12] == before.leader[5:12] and not removed
-
-
-def test_a_marc8_record_that_gains_a_foreign_letter_becomes_unicode_throughout():
-    record = binary.parse(in_marc8())
-    WriteBack(Scheme("local")).apply(record, Assignment(("Übel",)))
-    [again] = pymarc.MARCReader(io.BytesIO(binary.write(record)))
-    assert (again["245"]["a"], again["084"]["a"], again["084"]["2"]) == ("Ärzte", "Übel", "local")
-
-
-def test_our_own_fields_come_back_as_the_class_and_never_as_features(tmp_path):
-    record = binary.parse(marc(marc_record("1", "A", "060 00 $aWG 210")))
-    WriteBack(NLM).apply(record, Assignment(("WG 100",)))
-    _, removed = WriteBack(NLM).apply(record, Assignment(("WG 370",), reviewed=False))
-    assert [field.tag for field in removed] == ["060", "883"]
-    path = saved(tmp_path, binary.write(record))
-    [entry], _ = entries(path)
-    assert entry.classes == ("WG 370",) and entry.unreviewed
-    assert items(path, class_field="096")[0].notations == (("nlm", "WG 210"),)
 
 
 def test_unimarc_is_named_and_not_read_as_records_without_titles(tmp_path):

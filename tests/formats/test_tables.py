@@ -196,3 +196,9 @@ def test_classes_parted_by_semicolons_are_all_kept(tmp_path):
 def test_a_row_of_dashes_and_a_total_are_reported_and_no_records(tmp_path):
     found, skipped = entries(saved(tmp_path, "id,title,ddc\n,,-\na,Gout,616.399\nTotal,,616.399\n"))
     assert [entry.item.source_id for entry in found] == ["a"] and [row.position for row in skipped] == [2, 4]
+
+
+def test_a_call_number_beside_its_class_is_kept_whole(tmp_path):
+    text = "title,class,Call no.\nA,WG 370,Ref WG370 B4 2020\nB,WG 370,WG 37 B4\n"
+    found, _ = entries(saved(tmp_path, text, "a.csv"), notation="nlm")
+    assert [entry.classes for entry in found] == [("Ref WG370 B4 2020",), ("WG 370",)]

@@ -29,9 +29,13 @@ def _blocks(source: Source) -> Iterator[Any]:
     from bibtexparser import model
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)
-    for block in bibtexparser.parse_string(source.whole().decode(source.encoding, "replace")).blocks:
+    library = bibtexparser.parse_string(source.whole().decode(source.encoding, "replace"))
+    strings = {string.key: string.value for string in library.strings}
+    for block in library.blocks:
         # A key or a field that comes twice is no reason to lose a record.
         sound = getattr(block, "ignore_error_block", None) or block
+        for field in getattr(sound, "fields", ()):
+            field.value = strings.get(field.value, field.value)
         if isinstance(sound, model.Entry | model.ParsingFailedBlock):
             yield sound
 

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from classmark.formats import term_columns
+
 NOTATIONS = ("nlm", "ddc", "lcc", "rvk", "bk")
 # The column of our own exports that keeps an unreviewed class from coming back as ground truth.
 CLASS_ORIGIN = "class origin"
@@ -32,17 +34,19 @@ ROLES = {
     "term": "Term",
     "variants": "Variants of the term",
     "note": "Note on the term",
+    **term_columns.ROLES,
 }
 
 # Where several columns claim a role, the name that comes first here wins.
 _ITEM_HEADERS = {
     "id": "id, identifier, record id, record number, record no, mms id, ppn, pmid, pubmed id, medline pmid,"
-    " concept id, concept, cui, term id, control number, 001, biblionumber, bib id, bib number,"
+    " concept id, concept, cui, term id, control number, 001, biblionumber, bib id, bib number, bib no,"
     " system number, document id, doc id, eid, pui, embase accession id, accession number, oclc number,"
     " hrid, uuid, unique wos id, record key, identnummer, idn, id nummer, satznummer,"
     " systemnummer, datensatz id, katkey, kennung, begriffs id, e id, doi",
     "title": "title, titel, main title, title proper, haupttitel, hauptsachtitel, sachtitel, article title,"
-    " document title, book title, buchtitel, primary title, title complete, 245, 245a, ti, titulo, titre",
+    " document title, book title, buchtitel, primary title, title complete, title subtitle,"
+    " 245, 245a, ti, titulo, titre",
     "subtitle": "subtitle, other title information, untertitel, titelzusatz, zusatz,"
     " zusatz zum sachtitel, 245b, subtitulo",
     "authors": "author, authors, author names, creator, creators, autor, autoren, autorin, autor in,"

@@ -44,7 +44,7 @@ def checked(entry: Entry | Skipped) -> Entry | Skipped:
     if isinstance(item, Document):
         fields = (item.title, item.subtitle, item.text, *item.authors, *item.subjects)
     else:
-        fields = (item.preferred, item.note, *item.variants)
+        fields = tuple(item.texts())
     fields += (item.source_id, *entry.classes)
     joined = " ".join(fields)
     if len(joined) > limits.FIELD and max(map(len, fields)) > limits.FIELD:

@@ -16,6 +16,7 @@ from classmark.formats import (
     concepts,
     csv_file,
     mesh,
+    multiterm,
     obo,
     pica,
     plain_text,
@@ -61,14 +62,18 @@ def _hierarchy(name: str, recognise: Callable[[Source], bool], found: Concepts) 
     return Format(name, recognise, read, _scheme_of(found))
 
 
-def _read_tbx(source: Source, options: ReadOptions) -> Reading:
-    return concepts.as_reading("TBX", tbx.concepts(source), options)
+def _termbase(name: str, recognise: Callable[[Source], bool], found: Concepts) -> Format:
+    def read(source: Source, options: ReadOptions) -> Reading:
+        return concepts.as_reading(name, found(source), options)
+
+    return Format(name, recognise, read, _scheme_of(found))
 
 
 # The first that recognises a file reads it. Tables and plain text have no mark, and come after these.
 FORMATS = (
     Format("MARC", marc.recognise, marc.read),
-    Format("TBX", tbx.recognise, _read_tbx, _scheme_of(tbx.concepts)),
+    _termbase("TBX", tbx.recognise, tbx.concepts),
+    _termbase("MultiTerm", multiterm.recognise, multiterm.concepts),
     Format("MeSH XML", mesh.recognise, mesh.read, mesh.read_scheme),
     Format("SKOS", skos.recognise, skos.read, _scheme_of(skos.concepts)),
     Format("PICA+", pica.recognise, pica.read),

@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.notations import SYSTEMS, nlm
 from classmark.domain.reading import ReadOptions
+from classmark.formats import term_columns
 from classmark.formats.columns import ITEM_WORDS, LOOSE, NEAR, NOTATIONS, ROLES, Claim, Vocabulary, claim, key
 from classmark.formats.values import isbns_in, year_in
 
 # Several columns can share one of these roles; any other goes to one column.
-_SHARED = {"authors", "isbn", "text", "subjects", "mesh", "variants", *NOTATIONS}
-_OF_TERMS = {"id", "term", "variants", "note", "language", "class"}
+_SHARED = {"authors", "isbn", "text", "subjects", "mesh", "variants", "deprecated", "entry", *NOTATIONS}
+_OF_TERMS = {"id", "term", "variants", "note", "language", "class", *term_columns.ROLES}
 NO_IDENTIFIER = {"", "-", "n/a", "na", "nan", "null", "none", "#n/a"}
 # Web of Science heads its columns with its tags, and its ID is Keywords Plus.
 _WOS = {"UT": "id", "ID": "keywords", "DE": "keywords", "LA": "language", "BN": "isbn", "SE": "series"}
@@ -151,5 +152,5 @@ def item_roles(
         if role not in _SHARED:
             roles = ["" if other == role else other for other in roles]
         roles[_column(name, headers, file)] = role
-    usable = _OF_TERMS if "term" in roles else ROLES.keys() - {"variants", "note"}
+    usable = _OF_TERMS if "term" in roles else ROLES.keys() - {"variants", "note", *term_columns.ROLES}
     return [role if role in usable else "" for role in roles]

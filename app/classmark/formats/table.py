@@ -83,7 +83,8 @@ def _body(rows: Iterator[Row | Skipped], header: list[str]) -> Iterator[Row | Sk
             yield Skipped(
                 position,
                 f"The row has {len(cells)} cells and the header {width}; a separator in it may lack quotes.",
-                original=prefix + "\0".join([*cells[: width - 1], ", ".join(cells[width - 1 :])]).encode(),
+                original=originals.row_prefix(_distinct(header + [""] * (len(cells) - width)))
+                + "\0".join(cells).encode(),
             )
         elif cells == header:
             yield Skipped(position, "The row repeats the header.")

@@ -8,10 +8,11 @@ from itertools import chain, islice
 
 from classmark.domain.cases import Origin
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.items import Document, Term
+from classmark.domain.items import Document
+from classmark.domain.notations import SYSTEMS
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.domain.scheme import Kind
-from classmark.formats import originals, ris
+from classmark.formats import originals, ris, term_table
 from classmark.formats.columns import CLASS_ORIGIN, NOTATIONS
 from classmark.formats.roles import NO_IDENTIFIER, item_roles, listing
 from classmark.formats.source import tidy
@@ -32,6 +33,7 @@ _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
 _FRAGILE = re.compile(r"0\d+(?:\.\d+)?|\d+\.\d*0|\d{12,}|\d+[eE]\d+")
 _KEYWORDS = re.compile("(?i)keyword|emtree|tags|stichw")
 _COMMA_LIST = re.compile(r"[^\W\d],[^\W\d]")
+_CALL_NUMBER = re.compile("(?i)call ?(?:n|#)|signatur|shelf ?mark")
 _SAMPLE = 200
 _SAYS = re.compile(r"[^\s\-–]")
 _TOTAL = re.compile(r"(totals?|sum|summe|gesamt):?", re.IGNORECASE)
@@ -69,8 +71,8 @@ def cells_of(document: Document) -> dict[str, str]:
 
 
 class _Rows:
-    def __init__(self, table: Table, roles: list[str], sample: list[list[str]]) -> None:
-        self.table = table
+    def __init__(self, table: Table, roles: list[str], sample: list[list[str]], notation: str) -> None:
+        self.table, self.roles = table, roles
         self.columns: defaultdict[str, list[int]] = defaultdict(list)
         for column, role in enumerate(roles):
             self.columns[role].append(column)
@@ -86,6 +88,9 @@ class _Rows:
         zeros = [row[at] for at in self.columns["id"] for row in sample if at < len(row)].count("0")
         self.unnamed = NO_IDENTIFIER | {"0"} if zeros > 1 else NO_IDENTIFIER
         self.origin = table.headers.index(CLASS_ORIGIN) if CLASS_ORIGIN in table.headers else None
+        numbers = [at for at, name in enumerate(table.headers) if not roles[at] and _CALL_NUMBER.search(name)]
+        # Our own export has one only where the scheme can read it.
+        self.call_numbers = [at for at in reversed(numbers) if notation or self.origin is not None]
         self.prefix = originals.row_prefix(table.headers)
 
     def one(self, role: str, cells: list[str]) -> str:
@@ -96,16 +101,6 @@ class _Rows:
 
     def each(self, role: str, split: Callable[[str], list[str]], cells: list[str]) -> list[str]:
         return [value for column in self.columns[role] for value in split(cells[column])]
-
-    def term(self, identifier: str, cells: list[str]) -> Term:
-        variants = [variant for column in self.columns["variants"] for variant in listed(cells[column])]
-        return Term(
-            self.one("term", cells),
-            tuple(dict.fromkeys(variants)),
-            identifier,
-            self.one("note", cells),
-            self.one("language", cells),
-        )
 
     def document(self, identifier: str, cells: list[str]) -> Document:
         columns, one = self.columns, self.one
@@ -149,7 +144,7 @@ class _Rows:
                 f"or term. Its columns are {listing(headers)}. Say which is which in the import window, "
                 f'or with an option such as --column "{max(headers, key=len)[:60]}=title".'
             )
-        make = self.term if self.columns["term"] else self.document
+        make = term_table.Rows(headers, self.roles).term if self.columns["term"] else self.document
         for row in self.table.rows:
             if isinstance(row, Skipped):
                 yield row
@@ -177,6 +172,10 @@ class _Rows:
                 repairs.append(f"The identifier {identifier} was damaged by a spreadsheet, and is not used.")
                 identifier = ""
             classes = tuple(dict.fromkeys(listed(self.one("class", cells))))
+            for number in (tidy(cells[at]) for at in self.call_numbers if classes):
+                if any(system.parse(number) == classes[0] for system in SYSTEMS.values()):
+                    classes = (number, *classes[1:])
+                    break
             unreviewed = self.origin is not None and cells[self.origin] == Origin.UNREVIEWED
             yield Entry(position, make(identifier, cells), classes, (), tuple(repairs), unreviewed)
 
@@ -186,13 +185,15 @@ def read(table: Table, options: ReadOptions) -> Reading:
     table.rows = chain(top, table.rows)
     sample = [row[1] for row in top if not isinstance(row, Skipped)]
     roles = item_roles(table.headers, sample, options, table.file)
+    if "term" in roles:
+        roles = term_table.refined_roles(table.headers, roles, options.roles)
     if "PMID" in table.headers and "Citation" in table.headers and "text" not in roles:
         table.notes.append(
             "PubMed's CSV has no abstracts or MeSH headings. To get them, save the search in PubMed format."
         )
     return Reading(
         table.format,
-        _Rows(table, roles, sample).entries(),
+        _Rows(table, roles, sample, options.notation).entries(),
         Kind.TERMS if "term" in roles else Kind.DOCUMENTS,
         columns=tuple(zip(table.headers, roles, strict=True)),
         class_field=table.headers[roles.index("class")] if "class" in roles else "",

@@ -27,6 +27,8 @@ def fields_of(lines: list[str], dialect: Dialect) -> dict[str, list[str]]:
         if tagged := dialect.tag.match(line):
             tag = tagged[1].upper()
             found[tag].append([line[tagged.end() :]])
+        elif line.startswith(("____", "-----")):
+            tag = ""
         elif tag and tag in dialect.listed:
             found[tag].append([line])
         elif tag:

@@ -59,7 +59,7 @@ _SECTIONS = (
 # What marks a line as structure, the share of such lines that marks a file, and the cause that is given.
 _STRUCTURES = (
     (
-        r"(?:%\S|\.?[A-Z][A-Z0-9]|\d{3}[A-Z@]?|[A-Z0-9]{3,4}(?= *- )|[<\[]\w+[>\]])[-:.]?\s",
+        r"(?:[%.][A-Z0-9]|\.?[A-Z][A-Z0-9]|\d{3}[A-Z@]?|[A-Z0-9]{3,4}(?= *- )|[<\[]\w+[>\]])[-:.]?(?:\s|$)",
         0.45,
         "start with tags",
     ),

@@ -131,7 +131,8 @@ def write_xlsx(path: Output, header: Sequence[str], rows: Iterable[Sequence[obje
             text, bold = workbook.add_format({"num_format": "@"}), workbook.add_format({"bold": True})
             sheet.freeze_panes(1, 0)
             for column, name in enumerate(header):
-                sheet.set_column(column, column, 45 if re.search("tit|label|term", name.lower()) else 18)
+                width = 45 if re.search("tit|label|term|definition|context|comment", name.lower()) else 18
+                sheet.set_column(column, column, width, None, {"hidden": "(leave as it is)" in name})
                 _write_text(sheet, 0, column, name, bold)
             number = 0
             for number, row in enumerate(rows, 1):

@@ -44,6 +44,8 @@ def test_columns_are_corrected_and_every_row_is_accounted_for(user, write, tmp_p
     user.drop(write("katalog.csv", CATALOGUE))
     preview = user.dialog
     assert preview.fields.roles["Titel"].currentData() == "title"
+    assert preview.fields.roles["Regal"].currentData() == "class"
+    user.choose(preview.fields.roles["Regal"], "")
     assert preview.unclassified.isChecked() and "No class was found" in preview.hint.text()
     user.choose(preview.fields.roles["Regal"], "class")
     assert preview.classified.isChecked()

@@ -165,19 +165,8 @@ def _document(kept: list[Field], leader: str, original: bytes) -> Document:
 def entry_of(
     position: int, record: Record, class_field: ClassField, original: bytes = b""
 ) -> Entry | SetAside:
-    tags = (class_field.tag, "084")
-    holders = [field for field in record.fields if field.tag in tags and class_field.holds(field)]
-    kept = [field for field in record.fields if field not in holders] if holders else record.fields
-    unreviewed = False
-    if provenance := class_fields.own_provenance(record):
-        links = {link: field for field in provenance for link in class_fields.links_of(field)}
-        kept = [field for field in kept if links.keys().isdisjoint(class_fields.links_of(field))]
-        if ours := [field for field in holders if links.keys() & class_fields.links_of(field)]:
-            holders = ours
-            marks = [links[link] for field in ours for link in links.keys() & class_fields.links_of(field)]
-            unreviewed = any(mark.body[:1] == "0" for mark in marks)
-    values = [tidy(value) for field in holders for value in class_field.values(field)]
-    classes = tuple(dict.fromkeys(filter(None, values)))
+    values, kept, unreviewed = class_fields.own_class(record, class_field)
+    classes = tuple(dict.fromkeys(filter(None, map(tidy, values))))
     document = _document(kept, record.leader, original)
     entry = Entry(position, document, classes, (), tuple(record.repairs), unreviewed)
     if not document.title and any(field.tag == "200" for field in kept):
@@ -231,7 +220,7 @@ def _file_of(source: Source) -> _File | None:
 
 
 def _sample(source: Source, file: _File) -> Iterator[Record]:
-    wanted = {name[:3] for name in class_fields.CHOICES}
+    wanted = {"883", *(name[:3] for name in class_fields.CHOICES)}
     for found in islice(file.split(source), _SAMPLE):
         with suppress(BadRecordError):
             yield SYNTAXES[file.syntax].parse(file.raw(found), wanted)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from classmark.domain.items import Document
 from classmark.terms.recognition.general_words import FUNCTION_WORDS
-from classmark.terms.variants import key, key_of_words, word_key
+from classmark.terms.variants import entry_key, key, key_of_words, word_key
 from classmark.text.sentences import sentences_of
 from classmark.text.tokens import HYPHENS, Token, tokenise
 
@@ -19,7 +19,8 @@ _OPENING = 4
 
 class Dictionary:
     def __init__(self, spellings: Iterable[str]) -> None:
-        self._keys = {key(spelling) for spelling in spellings if spelling not in FUNCTION_WORDS} - {""}
+        known = set(spellings) - FUNCTION_WORDS
+        self._keys, self._entry_keys = set(map(key, known)) - {""}, set(map(entry_key, known))
         # Most words open no term, and their first letters show it.
         self._openings = {found[:length] for found in self._keys for length in range(1, _OPENING + 1)}
 
@@ -46,7 +47,8 @@ class Dictionary:
                     continue
                 span = pieces[first].start, pieces[last].end
                 spelling = text[span[0] : span[1]]
-                if spelling.count("(") == spelling.count(")") and not _is_grammar(words[first : last + 1]):
+                whole = spelling.count("(") == spelling.count(")") and entry_key(spelling) in self._entry_keys
+                if whole and not _is_grammar(words[first : last + 1]):
                     yield *span, found
 
 

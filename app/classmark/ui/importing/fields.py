@@ -83,7 +83,7 @@ class FieldsPanel(Panel):
 
     def _fields(self, look: Look) -> QLayout:
         reading = look.reading
-        self.format = Label(reading.format, "strong")
+        self.format = Label(reading.format, "strong", wrap=True)
         layout = column(Label(self.tr("Format"), "muted"), self.format, spacing=4)
         if reading.format == UNKNOWN_TEXT or look.options.plain:
             self.plain = QCheckBox(self.tr("It is &plain text, or a list of terms"))

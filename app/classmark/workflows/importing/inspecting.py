@@ -47,6 +47,7 @@ def inspect(
         return
     reading = registry.read(path, options)
     read = repaired = skipped = doubtful = 0
+    reason = ""
     for entry in reading.entries:
         if isinstance(entry, Entry):
             read += 1
@@ -54,7 +55,7 @@ def inspect(
             doubtful += bool(entry.warnings)
             yield _described(entry)
         else:
-            skipped += 1
+            skipped, reason = skipped + 1, reason or entry.reason
             yield (
                 _described(entry.entry) | {"skipped": entry.reason} if isinstance(entry, SetAside) else entry
             )
@@ -62,7 +63,7 @@ def inspect(
         yield from map(asdict, reading.scheme_classes)
         yield f"{path.name} ({reading.format}): {len(reading.scheme_classes):,} classes."
     elif not read:
-        raise ClassmarkError(f"{path.name} holds no records that could be read.")
+        raise ClassmarkError(f"{path.name} holds no records that could be read. {reason}".strip())
     else:
         yield f"{path.name} ({reading.format}): {read:,} read ({repaired:,} repaired), {skipped:,} skipped."
     if doubtful:
