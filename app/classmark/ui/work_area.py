@@ -35,6 +35,8 @@ class WorkArea(QWidget):
         self._tabs.currentChanged.connect(lambda index: self.show_page(PAGES[index].name))
         self.schemes = combo(self.tr("Scheme"))
         self.schemes.activated.connect(lambda: desk.set_scheme(self.schemes.currentData()))
+        self._chooser = Label(self.tr("&Scheme"), "muted")
+        self._chooser.setBuddy(self.schemes)
         self._undo = Button("", lambda: desk.trigger("undo"), "quiet", "undo", self.tr("Undo"))
         self._redo = Button("", lambda: desk.trigger("redo"), "quiet", "redo", self.tr("Redo"))
         self._buttons = [
@@ -92,10 +94,13 @@ class WorkArea(QWidget):
         self._desk.set_scheme(self.schemes.itemData((self.schemes.currentIndex() + 1) % self.schemes.count()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """On a small screen the buttons keep only their icons."""
+        """On a small screen the buttons keep only their icons, which leaves room for the tabs."""
         roomy = self.width() > self.fontMetrics().height() * _ROOMY_LINES
         self._mark.setVisible(self.is_sample and roomy)
+        self._chooser.setVisible(roomy)
+        self.schemes.setMaximumWidth(self.width() // 5)
         for button in self._buttons:
+            button.setMaximumWidth(self.width() if roomy else 36)
             button.setAccessibleName(button.toolTip())
             button.setText(button.toolTip() if roomy else "")
 
@@ -104,15 +109,13 @@ class WorkArea(QWidget):
         title.setMaximumWidth(260)
         bar = QFrame()
         bar.setObjectName("bar")
-        chooser = Label(self.tr("&Scheme"), "muted")
-        chooser.setBuddy(self.schemes)
         layout = row(
             Picture("classmark", 24),
             title,
             column(None, self._mark, None, spacing=0),
             column(None, self._tabs, spacing=0),
             None,
-            chooser,
+            self._chooser,
             self.schemes,
             row(self._undo, self._redo, spacing=0),
             *self._buttons,

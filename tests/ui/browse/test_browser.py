@@ -30,6 +30,14 @@ def test_the_tree_counts_cases_and_narrows_the_list_to_shelf_order(at_sample, pa
     qtmodeltester.check(page.tree.nodes)
 
 
+def test_a_class_number_finds_the_cases_of_that_class_only(tmp_path):
+    rows = "id,title,class\n1,Heart failure,WG 370\n2,Notes on WG 370 and its use,WZ 40\n"
+    (tmp_path / "cases.csv").write_text(rows, encoding="utf-8")
+    with opened(tmp_path / "a.classmark", create=True) as workspace:
+        import_files(workspace, [tmp_path / "cases.csv"], "nlm")
+        assert len(case_ids(workspace, "nlm", text="WG 370")) == 1
+
+
 def test_search_finds_words_and_says_when_nothing_matches(at_sample, page):
     at_sample.type("troponin")
     assert listed(at_sample, page) == [(("WG 310",), "Troponin and the diagnosis of infarction")]

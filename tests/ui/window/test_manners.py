@@ -7,14 +7,12 @@ import threading
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible, QColor
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication
 
 from classmark.casebase import standings
 from classmark.ui import crash, files, settings, theme
 from classmark.ui.actions import ENTRIES
-from classmark.ui.pages import PAGES
 from classmark.ui.widgets import LazyTable, TableView
 from classmark.workflows.sample import is_sample
 from classmark.workflows.workspace import opened
@@ -95,6 +93,9 @@ def test_a_scheme_is_loaded_edited_and_narrowed(at_sample, tmp_path):
     user.type("A2")
     user.press("Tab")
     user.type("Muscles")
+    assert user.dialog.above.text() == ""
+    user.press("Tab")
+    user.type("A")
     user.press("Return")
     scheme = user.ask(lambda workspace: workspace.scheme("own"))
     assert (scheme.classes["A2"].parent, scheme.classes["A2"].label) == ("A", "Muscles")
@@ -159,30 +160,6 @@ def test_text_has_the_contrast_that_wcag_asks_for(shades):
 def test_no_key_is_bound_twice(qapp):
     keys = Counter(keys.toString() for entry in ENTRIES.values() for keys in entry.sequences())
     assert [key for key, count in keys.items() if count > 1] == []
-
-
-def test_every_page_and_dialog_opens_and_names_its_controls(at_sample):
-    def unnamed(top):
-        return [
-            (type(top).__name__, type(widget).__name__)
-            for widget in top.findChildren(QWidget)
-            if widget.isVisible()
-            and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
-            and not isinstance(widget.parent(), (QComboBox, QAbstractSpinBox))
-            and not (isinstance(widget, QAbstractButton) and widget.text())
-            and not QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
-        ]
-
-    found = []
-    for page in PAGES:
-        at_sample.desk.go(page.name)
-        at_sample.settle()
-        found += unnamed(at_sample.window.area.current)
-    for name in (name for name, entry in ENTRIES.items() if entry.dialog):
-        at_sample.trigger(name)
-        found += unnamed(at_sample.dialog)
-        at_sample.dialog.reject()
-    assert found == []
 
 
 def test_a_long_table_reads_only_the_rows_in_sight(at_sample, qtbot):

@@ -80,7 +80,8 @@ class CasePanel(Panel):
         )
         history = escape(self.tr("History, the latest first"))
         self.text.show_html(
-            paragraph(case.item.name, "title")
+            f"<p><b>{escape(case.item.name)}</b></p>"
+            + paragraph(case.standing.call_number, "accent")
             + classes
             + _described(case.item)
             + f'<p class="muted" style="margin-top: 14px"><b>{history}</b></p>'

@@ -34,6 +34,7 @@ from classmark.workflows.review import editing
 from classmark.workflows.workspace import Workspace
 
 _SET_ASIDE = "set aside"
+_IN_SIGHT = 40
 
 
 def _cells(case: CaseRow | None) -> tuple[str, ...]:
@@ -69,22 +70,22 @@ class BrowsePage(Page):
         self.rows: LazyTable[CaseRow | None] = LazyTable(
             desk, (self.tr("Class"), self.tr("Case"), self.tr("Origin")), _cells
         )
-        self.table = TableView(self.tr("Cases in shelf order"), self.rows, (17, 0, 12))
+        self.table = TableView(self.tr("Cases in shelf order"), self.rows, (10, 0, 10))
         self.table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self.found = Placeholder(self.table)
         self.case = CasePanel(desk)
         self.review_button = Button(
             self.tr("Revie&w"), self._review, tip=self.tr("See the evidence on the review screen")
         )
-        self.move_button = Button(self.tr("&Move to a class…"), self._pick_class)
+        self.move_button = Button(self.tr("&Move…"), self._pick_class)
         self.retire_button = Button(
             self.tr("Re&tire"), self._retire, tip=self.tr("It stays, but is no longer a precedent")
         )
-        self.edit_button = Button(self.tr("E&dit the record…"), self._edit)
+        self.edit_button = Button(self.tr("E&dit…"), self._edit)
         tools = row(self.review_button, self.move_button, self.retire_button, None, self.edit_button)
         self.list = Panel(self.tr("Cases"), row(self.search, self.origin), self.found, tools)
         classes = Panel(self.tr("Scheme"), self.tree, self.unused)
-        self.setLayout(column(Splitter("browse", [classes, self.list, self.case], [26, 48, 26])))
+        self.setLayout(column(Splitter("browse", [classes, self.list, self.case], [23, 54, 23])))
         self.setFocusProxy(self.search)
         self._connect()
         self._follow_selection()
@@ -126,7 +127,16 @@ class BrowsePage(Page):
         self.table.chosen.connect(self._review)
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self.rows.fetched.connect(self._follow_selection)
+        self.rows.fetched.connect(self._widen)
+        self.table.verticalScrollBar().valueChanged.connect(self._widen)
         QShortcut(QKeySequence("F2"), self, self.edit_button.click)
+
+    def _widen(self) -> None:
+        """No call number is cut, since its end is what tells it from its neighbours."""
+        top = max(self.table.rowAt(0), 0)
+        cells = (_cells(self.rows.row_at(position))[0] for position in range(top, top + _IN_SIGHT))
+        needed = max(map(self.table.fontMetrics().horizontalAdvance, cells)) + 24
+        self.table.setColumnWidth(0, max(self.table.columnWidth(0), min(needed, self.table.width() // 2)))
 
     def _go_to(self, branch: str) -> None:
         self.branch = branch

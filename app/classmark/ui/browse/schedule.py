@@ -25,8 +25,10 @@ class SchedulePane(QWidget):
         self._class_id, self._stale = "", True
         self.tree = SchemeTree()
         self.details = RichText(self.tr("About the highlighted class"))
-        self.details.shrink_to_fit()
-        self.setLayout(column(self.tree, self.details, spacing=6))
+        layout = column(spacing=6)
+        layout.addWidget(self.tree, 4)
+        layout.addWidget(self.details, 1)
+        self.setLayout(layout)
         self.setFocusProxy(self.tree)
         self.tree.moved.connect(self._describe)
         self.tree.doubleClicked.connect(self.pick)

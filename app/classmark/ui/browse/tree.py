@@ -86,7 +86,6 @@ class SchemeTree(QTreeView):
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setIndentation(14)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._open: set[str] = set()
@@ -108,7 +107,7 @@ class SchemeTree(QTreeView):
 
     def go_to(self, class_id: str) -> None:
         index = self.nodes.index_of(class_id)
-        seen = self.viewport().rect().contains(self.visualRect(index).center())
+        seen = self.viewport().rect().intersects(self.visualRect(index))
         with QSignalBlocker(self):
             self.setCurrentIndex(index)
         if not seen:

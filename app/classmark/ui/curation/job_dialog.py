@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -30,7 +29,7 @@ class JobDialog(Dialog):
         self.content = QWidget()
         self.placeholder = Placeholder(self.content)
         self.body.addWidget(self.placeholder, 1)
-        self.resize(QSize(1080, 640).boundedTo((parent.size() if parent else self.screen().size()) * 0.92))
+        self.fit(1080, 640)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter presses only the button in focus: ending a number with it must not change many cases."""

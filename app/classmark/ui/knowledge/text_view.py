@@ -30,7 +30,7 @@ class ConceptText(RichText):
         )
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._desk, self._with_title = desk, with_title
-        self._title = self._text = ""
+        self._lead = self._title = self._text = ""
         self._cues: frozenset[str] = frozenset()
         self._stamp, self._installed = "", False
         self._drawn_width = 0
@@ -39,18 +39,22 @@ class ConceptText(RichText):
         self.link_clicked.connect(self._follow)
         desk.changed.connect(self._notice_knowledge)
 
-    def show_document(self, document: Document) -> None:
+    def show_document(self, document: Document, lead: str = "") -> None:
+        """`lead` is HTML that stands above the text, and scrolls with it."""
         title = document.name if document.title else ""
-        if (title, f"{title}\n{document.text}") != (self._title, self._text):
-            self._title, self._text = title, f"{title}\n{document.text}"
+        text = f"{title}\n{document.text}" if document.text or self._with_title else ""
+        if (lead, title, text) != (self._lead, self._title, self._text):
+            self._lead, self._title, self._text = lead, title, text
             self._cues, self.topics = frozenset(), []
-            self._annotate()
+            if text:
+                self._annotate()
             self.show_html(self._page)
 
     def show_cues(self, cues: Iterable[tuple[str, float]]) -> None:
         """Underline the concepts and words that speak for a class."""
         self._cues = frozenset(name for name, _ in cues)
-        self._redraw()
+        if self._text:
+            self._redraw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -81,8 +85,9 @@ class ConceptText(RichText):
         text, self._stamp, self._installed = self._text, knowledge_stamp(), bool(installed_vocabularies())
 
         def arrive(topics: list[Topic]) -> None:
-            self.topics = topics
-            self._redraw()
+            if text == self._text:
+                self.topics = topics
+                self._redraw()
 
         self._desk.ask(lambda _: topics_of(text), arrive, key=(id(self), "topics"))
 
@@ -97,7 +102,9 @@ class ConceptText(RichText):
         self.verticalScrollBar().setValue(position)
 
     def _page(self) -> str:
-        split, parts = len(self._title), []
+        if not self._text:
+            return self._lead
+        split, parts = len(self._title), [self._lead]
         if self._with_title and self._title:
             parts.append(
                 f'<p class="title">{markup.marked_text(self._text, 0, split, self.topics, self._cues)}</p>'

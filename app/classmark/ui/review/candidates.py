@@ -105,8 +105,9 @@ class _CandidatePainter(RowPainter):
             self._box(painter, QRect(area.left() + 20, area.center().y() - 6, 14, 14), candidate.class_id)
             area.setLeft(area.left() + 44)
         if candidate.confidence is not None:
-            bar = QRect(area)
-            bar.setLeft(area.right() - theme.metrics().height() * (5 if area.width() > 420 else 3))
+            # In a narrow list the caption needs the bar's room.
+            bar, line = QRect(area), theme.metrics().height()
+            bar.setLeft(area.right() - line * (5 if area.width() > 28 * line else 2))
             painter.setFont(theme.font())
             paint_confidence(painter, bar, candidate.confidence)
             area.setRight(bar.left() - 10)
@@ -124,9 +125,12 @@ class _CandidatePainter(RowPainter):
         )
         ink = shades.muted if faint else shades.text
         used = draw_text(painter, area, candidate.class_id, ink, theme.font(bold=True))
-        column = theme.metrics(bold=True).horizontalAdvance("0" * min(view.id_width + 1, 12))
+        column = theme.metrics(bold=True).horizontalAdvance("0" * min(view.id_width, 12))
         area.setLeft(area.left() + max(used, column) + 12)
-        used = draw_text(painter, area, candidate.caption, ink, theme.font(), keep_end=True)
+        # Captions that begin alike would all be cut to the same words.
+        start = theme.metrics().elidedText(candidate.caption, Qt.TextElideMode.ElideRight, area.width())[:-1]
+        alike = sum(other.caption.startswith(start) for other in view.table.rows) > 1
+        used = draw_text(painter, area, candidate.caption, ink, theme.font(), keep_end=alike)
         area.setLeft(area.left() + used + 10)
         if area.width() > theme.metrics(0.9).horizontalAdvance(candidate.heading):
             draw_text(painter, area, candidate.heading, shades.muted, theme.font(0.9))

@@ -12,27 +12,23 @@ from classmark.ui.knowledge.text_view import ConceptText
 from classmark.ui.review import markup
 from classmark.ui.review.key_button import KeyButton
 from classmark.ui.terms.term_view import TermView
-from classmark.ui.widgets import Panel, RichText
+from classmark.ui.widgets import Panel
 
 
 class ItemPanel(Panel):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk = desk
         self.item: Item | None = None
-        self.text = RichText(self.tr("The item under review"))
-        self.abstract = ConceptText(desk)
+        self.text = ConceptText(desk)
+        self.text.setAccessibleName(self.tr("The item under review"))
         self.term = TermView(desk)
         self.term.hide()
         self.body.addWidget(self.term)
         self.body.addWidget(self.text)
-        self.body.addWidget(self.abstract, 1)
-        self.body.setSpacing(0)
-        self.abstract.hide()
         self._buttons = {
             name: KeyButton(text, key, partial(desk.trigger, name))
             for name, text, key in (
-                ("abstract_terms", self.tr("Its terms"), "T"),
+                ("abstract_terms", self.tr("Terms"), "T"),
                 (
                     "copy",
                     self.tr("Copy"),
@@ -62,21 +58,19 @@ class ItemPanel(Panel):
         if isinstance(item, Term | Occurrence):
             self.term.show_item(item)
         else:
-            self.text.show_html(self._html(item) if item else "")
-        with_text = isinstance(item, Document) and bool(item.text)
-        self.text.shrink_to_fit(with_text)
-        self.abstract.setVisible(with_text)
-        if with_text and isinstance(item, Document):
-            self.abstract.show_document(item)
+            self.text.show_document(item or Document(), self._html(item) if item else "")
 
     def show_evidence(self, evidence: Evidence) -> None:
-        if not self.abstract.isHidden():
-            self.abstract.show_cues(evidence.cues)
+        self.text.show_cues(evidence.cues)
 
     def _kind(self, item: Item | None) -> str:
         if not isinstance(item, Document):
             return self.tr("Term") if item else ""
-        return self.tr("Abstract") if item.text and not (item.notations or item.isbns) else self.tr("Record")
+        return (
+            self.tr("Abstract")
+            if item.text and not (item.notations or item.isbns or item.main_entry)
+            else self.tr("Record")
+        )
 
     def _html(self, item: Document) -> str:
         heading = item.name if item.title else self.tr("Untitled record {0}").format(item.source_id)

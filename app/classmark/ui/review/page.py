@@ -28,7 +28,7 @@ from classmark.workflows.review.reviewing import Sheet, Support
 # For this long the item before stays on the screen, so that moving on does not flicker.
 PATIENCE_MS = 150
 # In per cent: the height of the item, and the width of the evidence.
-_SHARES = {"records": (35, 45), "abstracts": (52, 45), "terms": (38, 52)}
+_SHARES = {"records": (36, 44), "abstracts": (52, 44), "terms": (38, 52)}
 
 
 class ReviewPage(Page):
@@ -64,7 +64,7 @@ class ReviewPage(Page):
         self._evidence.addWidget(self.precedents)
         self._evidence.addWidget(self.headings.details)
         self._right.addWidget(self._browser)
-        whole.arrange("review", [22, 78])
+        whole.arrange("review", [20, 80])
         self._arrange("records")
         self.setFocusProxy(self.suggestions)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
@@ -182,7 +182,7 @@ class ReviewPage(Page):
         item, evidence = _SHARES[kind]
         self._sides.arrange(f"review-{kind}-work", [100 - evidence, evidence])
         self._middle.arrange(f"review-{kind}-middle", [item, 100 - item])
-        self._beside.arrange("review-headings", [60, 40])
+        self._beside.arrange("review-headings", [62, 38])
 
     def _follow_headings(self) -> None:
         if self._shown == self.queue.item:

@@ -142,9 +142,9 @@ class QueuePainter(RowPainter):
         if standing.turn and standing.waiting:
             words = self.tr("skipped · {0}").format(words)
         bar = QRect(lower)
-        bar.setLeft(lower.right() - theme.metrics().height() * 4)
+        bar.setLeft(lower.right() - theme.metrics().height() * (4 if lower.width() > 200 else 2))
         if class_id:
             painter.setFont(small)
             paint_confidence(painter, bar, confidence)
             lower.setRight(bar.left() - 8)
-        draw_text(painter, lower, words, shades.muted, small, keep_end=True)
+        draw_text(painter, lower, words, shades.muted, small)

@@ -40,7 +40,12 @@ class QueuePanel(Panel):
         self.progress = ElidedLabel(role="muted")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(self.tr("Items done"))
-        self._bulk = Button(self.tr("Accept in bulk…"), lambda: desk.trigger("bulk"), "link")
+        self._bulk = Button(
+            self.tr("In bulk…"),
+            lambda: desk.trigger("bulk"),
+            "link",
+            tip=self.tr("Accept the surest suggestions in bulk"),
+        )
         self.header.addWidget(self._bulk)
         for part in (self.filters, self._back, self._list, self._bar, self.progress):
             self.body.addWidget(part, int(part is self._list))

@@ -140,8 +140,14 @@ class SchemesDialog(Dialog):
     def _filter(self) -> None:
         selected, words = self._selected, self.search.text().casefold().split()
         rows = [
-            n for n in self._nodes if all(word in f"{n.class_id} {n.caption}".casefold() for word in words)
+            n
+            for n in self._nodes
+            if all(
+                word in f"{n.class_id} {n.caption} {n.class_id.replace(' ', '')}".casefold() for word in words
+            )
         ]
+        named = [n for n in rows if n.class_id.casefold().replace(" ", "") == "".join(words)]
+        rows = named if named and any(map(str.isdigit, named[0].class_id)) else rows
         self.table.set_rows(rows)
         self.view.select(next((place for place, node in enumerate(rows) if node.class_id == selected), 0))
         if rows:
@@ -188,7 +194,9 @@ class SchemesDialog(Dialog):
 
     def _new_class(self) -> None:
         if self._scheme:
-            ClassDialog(self._desk, self, self._scheme, SchemeClass("", parent=self._selected)).open()
+            beside = self.table.row_at(self.view.position)
+            entry = SchemeClass("", parent=beside.parent if beside else "")
+            ClassDialog(self._desk, self, self._scheme, entry).open()
 
     def _edit(self) -> None:
         if self._scheme and self._selected in self._scheme.classes:

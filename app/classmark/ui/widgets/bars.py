@@ -28,7 +28,7 @@ def paint_confidence(painter: QPainter, area: QRect, confidence: float) -> None:
     painter.drawText(area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, percent(confidence))
     width = area.width() - painter.fontMetrics().horizontalAdvance("99%") - 8
     painter.setPen(Qt.PenStyle.NoPen)
-    for share, shade in ((1.0, shades.border), (confidence, shades.accent)):
+    for share, shade in ((1.0, shades.border), (confidence, shades.accent)) if width > 10 else ():
         painter.setBrush(QColor(shade))
         painter.drawRoundedRect(QRectF(area.left(), area.center().y() - 2, width * share, 6), 3, 3)
     painter.restore()

@@ -13,10 +13,7 @@ _ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 def draw_text(
     painter: QPainter, area: QRect, text: str, color: str, font: QFont, keep_end: bool = False
 ) -> int:
-    """One line, cut short with an ellipsis. Returns the width that it took.
-
-    Captions `keep_end`, since those next to each other in a scheme often begin alike.
-    """
+    """One line, cut short with an ellipsis at its end or in its middle. Returns the width that it took."""
     painter.setFont(font)
     painter.setPen(QColor(color))
     metrics = painter.fontMetrics()

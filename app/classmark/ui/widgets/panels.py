@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QByteArray, Qt, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSplitter, QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from classmark.ui.desk import Desk
 from classmark.ui.settings import Setting
@@ -103,6 +103,9 @@ class EmptyState(QWidget):
         self.button.setText(action[0] if action else "")
         self.button.setVisible(bool(action))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._picture.setVisible(self.height() > self.fontMetrics().height() * 10)
+
 
 class Placeholder(QStackedWidget):
     """Shows its content, or an `EmptyState` in its place."""
@@ -111,6 +114,8 @@ class Placeholder(QStackedWidget):
         super().__init__()
         self.content = content
         self.empty = EmptyState()
+        # It takes the room that the content has, and asks for none of its own.
+        self.empty.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.addWidget(content)
         self.addWidget(self.empty)
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtCore import QSize, Qt, QUrl, Signal
+from PySide6.QtWidgets import QSizePolicy, QTextBrowser
 
 from classmark.ui import theme
-
-_ANY_HEIGHT = (1 << 24) - 1
 
 
 class RichText(QTextBrowser):
@@ -39,12 +37,19 @@ class RichText(QTextBrowser):
     def shrink_to_fit(self, shrink: bool = True) -> None:
         """Be as high as the text, up to a few lines, and leave the rest to what follows."""
         self._shrinks = shrink
-        self._fit()
+        policy = QSizePolicy.Policy
+        self.setSizePolicy(policy.Expanding, policy.Maximum if shrink else policy.Expanding)
+
+    def sizeHint(self) -> QSize:
+        height = min(round(self.document().size().height()) + 6, theme.metrics().height() * 8)
+        return QSize(super().sizeHint().width(), height) if self._shrinks else super().sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, theme.metrics().height() + 6)
 
     def _fit(self) -> None:
-        height = min(round(self.document().size().height()) + 6, theme.metrics().height() * 8)
-        self.setMinimumHeight(height if self._shrinks else 0)
-        self.setMaximumHeight(height if self._shrinks else _ANY_HEIGHT)
+        if self._shrinks:
+            self.updateGeometry()
 
     def _click(self, url: QUrl) -> None:
         self.link_clicked.emit(url.toString())

@@ -10,6 +10,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QSize,
     Qt,
     Signal,
 )
@@ -220,6 +221,9 @@ class TableView(QTableView):
         if is_enter(event) and self.position >= 0:
             self.chosen.emit(self.position)
         super().keyPressEvent(event)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 2 * self.verticalHeader().defaultSectionSize())
 
     def keyboardSearch(self, search: str) -> None:
         """Do nothing: Qt's search by typing would read every row."""

@@ -109,8 +109,11 @@ def case_ids(
 
     shown, found = under(branch), None
     if text.strip():
-        named = under(branch_named(target, text.strip()))
-        found = matching(workspace, text, progress).union(*(shelf.members[class_id] for class_id in named))
+        named = branch_named(target, text.strip())
+        found = {item for class_id in under(named) for item in shelf.members[class_id]}
+        # A class number is no word: other cases may hold it, in a supplied number for instance.
+        if not (any(map(str.isdigit, text)) and (found or named in target.classes)):
+            found |= matching(workspace, text, progress)
     ids: list[int] = []
     for class_id in sorted(shown, key=shelf.key):
         members = shelf.in_order(class_id, found)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from classmark.casebase import queue
 from classmark.domain.scheme import Scheme
+from classmark.workflows.library import class_search
 from classmark.workflows.shelving.call_numbers import call_number_in
 from classmark.workflows.workspace import Workspace
 
@@ -67,7 +68,10 @@ def search_classes(workspace: Workspace, scheme: str, query: str) -> tuple[Candi
     if not query:
         recent = queue.recent_classes(workspace.base, target.name, workspace.curator)
         return tuple(candidate(target, class_id) for class_id in recent if target.offers(class_id))[:_RECENT]
-    found = [candidate(target, class_id) for class_id in target.search(query)]
+    found = []
+    for match in class_search.search(target, query):
+        plain = candidate(target, match.class_id)
+        found.append(replace(plain, heading=match.term or plain.heading))
     if found and (typed := call_number_in(target, query)) and found[0].class_id == target.resolve(query):
         found[0] = replace(found[0], heading=typed, call_number=typed)
     return tuple(found)
