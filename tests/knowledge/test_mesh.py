@@ -43,6 +43,7 @@ def test_a_descriptor_has_the_ancestors_of_all_its_trees(with_mesh):
     assert above == {"Neoplasms", "Heart Diseases", "Cardiovascular Diseases"}
     card = mesh.concept(number)
     assert (card.summary, card.broader) == ("About Heart Neoplasms.", ("Heart Diseases", "Neoplasms"))
+    assert number in mesh.children(mesh.number_of("D2"))
     assert with_mesh.version == "2026"
 
 
@@ -63,6 +64,8 @@ def test_nlms_own_file_gives_no_descriptor_that_it_only_refers_to(shared_data):
     assert (mesh.ids[0], mesh.names[0]) == ("D000001", "Calcimycin")
     assert mesh.summaries[0] == "An ionophorous, polyether antibiotic from Streptomyces chartreusensis."
     assert mesh.look_up(["antibiotic A23187"]).tolist() == [0]
+    assert mesh.scope_note(0).startswith(mesh.summaries[0] + " It binds")
+    assert mesh.qualifiers(0)[0] == ("Q000008", "administration & dosage")
 
 
 def test_a_compressed_file_is_read_and_a_cut_one_refused(mesh_file, tmp_path):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import threading
 from dataclasses import replace
 from datetime import date
@@ -20,7 +21,8 @@ from wikis import DESCRIPTORS, write_dump, write_mesh, write_zim
 
 
 def state():
-    return sorted(path.name for path in store.root().iterdir()), store.stamp()
+    """What is installed, apart from a download that may go on."""
+    return sorted(p.name for p in store.root().iterdir() if "download" not in p.name), store.stamp()
 
 
 @pytest.fixture
@@ -33,11 +35,16 @@ def served(monkeypatch):
             answer = answers.get(self.path, 404)
             if isinstance(answer, int):
                 return self.send_error(answer)
-            self.send_response(200)
-            for name, value in ({"Content-Length": len(answer[0])} | answer[1]).items():
+            body, headers = answer
+            if self.headers["Range"] and self.headers["If-Range"] == headers.get("Last-Modified"):
+                start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
+                headers = headers | {"Content-Range": f"bytes {start}-{len(body) - 1}/{len(body)}"}
+                body = body[start:]
+            self.send_response(206 if "Content-Range" in headers else 200)
+            for name, value in ({"Content-Length": len(body)} | headers).items():
                 self.send_header(name, value)
             self.end_headers()
-            return self.wfile.write(answer[0])
+            return self.wfile.write(body)
 
         def log_message(self, *_):
             pass
@@ -130,7 +137,7 @@ def test_mesh_falls_back_on_last_years_file(served, mesh_file):
 def test_the_newest_medicine_file_in_kiwixs_folder_is_taken(served, tmp_path):
     names = [
         f"wikipedia_en_{part}.zim"
-        for part in ("medicine_nopic_2026-04", "medicine_nopic_2025-10", "zoo_2027-01")
+        for part in ("medicine_nopic_2026-04a", "medicine_nopic_2026-04", "zoo_2027-01")
     ]
     served["/"] = "".join(f'<a href="{name}">' for name in names).encode(), {"Content-Type": "text/html"}
     served[f"/{names[0]}"] = write_zim(tmp_path / "a.zim", {"A": '<p><a href="B">b</a></p>'}).read_bytes(), {}
@@ -170,7 +177,57 @@ def test_a_failed_download_says_why_and_changes_nothing(served, with_mesh, answe
     assert state() == before
 
 
-def test_a_cancelled_download_leaves_no_file(served, mesh_file):
+@pytest.mark.parametrize("changed", [False, True])
+def test_a_broken_download_goes_on_unless_the_file_has_changed(served, mesh_file, changed):
+    body, half = mesh_file.read_bytes(), mesh_file.stat().st_size // 2
+    served[THIS_YEAR] = body[:half], {"Content-Length": len(body), "Last-Modified": "Monday"}
+    with pytest.raises(ClassmarkError, match="connection was lost"):
+        knowledge.get("mesh")
+    # The first half now reads otherwise, which shows whether it is fetched again.
+    body = body.replace(b"Cardiovascular Diseases", b"Cardiovascular Ailments", 1)
+    served[THIS_YEAR] = body, {"Last-Modified": "Tuesday" if changed else "Monday"}
+    assert knowledge.get("mesh").contents == "12 descriptors"
+    assert open_mesh().names[0] == ("Cardiovascular Ailments" if changed else "Cardiovascular Diseases")
+    assert not list(store.root().glob("*download"))
+
+
+@pytest.fixture
+def packaged(with_mesh, tmp_path, monkeypatch):
+    """MeSH 2026 inside the program, and none of the user's."""
+    shutil.move(store.root(), tmp_path / "knowledge")
+    monkeypatch.setattr(store, "resource", tmp_path.joinpath)
+
+
+def test_knowledge_inside_the_program_serves_and_cannot_be_removed(packaged, tmp_path):
+    assert len(open_mesh()) == 12
+    knowledge.add("mesh", [write_mesh(tmp_path / "desc2027.xml", DESCRIPTORS[:2])])
+    assert len(open_mesh()) == 2
+    knowledge.remove("mesh")
+    assert len(open_mesh()) == 12
+    with pytest.raises(ClassmarkError, match="part of the program"):
+        knowledge.remove("mesh")
+
+
+@pytest.mark.parametrize(("edition", "descriptors"), [(2025, 12), (2027, 2)])
+def test_a_new_program_supersedes_only_an_earlier_edition(packaged, tmp_path, edition, descriptors):
+    own = knowledge.add("mesh", [write_mesh(tmp_path / f"desc{edition}.xml", DESCRIPTORS[:2])])
+    manifest = store.root() / "mesh.json"
+    manifest.write_bytes(manifest.read_bytes().replace(own.date.encode(), b"2001-01-01"))
+    assert len(open_mesh()) == descriptors
+
+
+def test_a_mesh_without_class_numbers_still_serves_and_asks_to_be_installed_again(with_mesh, capsys):
+    for path in with_mesh.folder.iterdir():
+        if path.name.startswith(("class-numbers", "scope-notes", "qualifier")):
+            path.unlink()
+    mesh = open_mesh()
+    assert (mesh.look_up(["tumor"])[0], mesh.class_number(6), mesh.qualifiers(6)) == (6, "", [])
+    assert mesh.scope_note(6) == "About Neoplasms."
+    run_command(["knowledge", "list"])
+    assert "Install it again" in capsys.readouterr().out
+
+
+def test_a_cancelled_download_installs_nothing(served, mesh_file):
     def cancel(stage, done, total):
         if stage == "Downloading":
             raise CancelledError

@@ -15,7 +15,7 @@ def arguments(parser: ArgumentParser) -> None:
     )
     for action, summary in (
         ("get", "download and install"),
-        ("add", "install from files, in place of what is installed"),
+        ("add", "install from files or the encoder's folder, in place of what is installed"),
         ("remove", "remove what is installed"),
     ):
         command = actions.add_parser(action, help=summary)
@@ -41,9 +41,11 @@ def _describe(holding: knowledge.Holding, figures: bool) -> str:
     source, entry = holding.source, holding.installed
     lines = [f"{source.name}: {source.title}", source.improves]
     if entry:
+        state = "Part of the program" if entry.packaged else f"Installed on {entry.date}"
         lines += [
-            f"Installed on {entry.date}: {entry.contents}, {knowledge.size_text(entry.size)}",
+            f"{state}: {entry.contents}, {knowledge.size_text(entry.size)}",
             f"Version: {holding.version}",
+            *[knowledge.PARTIAL] * holding.partial,
         ]
     else:
         size = knowledge.size_text(source.download_size)

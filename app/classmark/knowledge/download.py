@@ -25,6 +25,7 @@ _LEEWAY = 4
 
 
 def download(source: Source, folder: Path, progress: Progress) -> list[Path]:
+    """It goes on from what an earlier attempt left in the folder."""
     host = urlsplit(source.address).hostname
     progress(f"Contacting {host}", 0, 0)
     try:
@@ -32,10 +33,8 @@ def download(source: Source, folder: Path, progress: Progress) -> list[Path]:
             return _from_hub(source, folder, progress)
         for address in _addresses(source):
             try:
-                with _open(address) as response:
-                    # Some servers, and hotel networks, answer for a missing file with a page.
-                    if response.headers.get_content_type() != "text/html":
-                        return [_save(source, response, folder / address.rpartition("/")[2], progress)]
+                if path := _fetch(source, address, folder, progress):
+                    return [path]
             except HTTPError as error:
                 error.close()
                 if error.code != 404:
@@ -52,17 +51,28 @@ def download(source: Source, folder: Path, progress: Progress) -> list[Path]:
 
 def _from_hub(source: Source, folder: Path, progress: Progress) -> list[Path]:
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import disable_progress_bars
+    from tqdm import tqdm
 
-    disable_progress_bars()
-    model, paths = urlsplit(source.address).path.strip("/"), []
-    for name in source.hub_files:
-        progress("Downloading", 0, 0)
-        try:
-            paths.append(Path(hf_hub_download(model, name, local_dir=folder, token=False)))
-        except Exception as error:  # The client's errors have no closer common class.
-            raise URLError(error) from error
-    return paths
+    class Bar(tqdm):  # type: ignore[misc]
+        """The client reports to a progress bar, and ours may cancel."""
+
+        def __init__(self, total: int | None = None, **_: object) -> None:
+            super().__init__(total=total, disable=True)
+
+        def update(self, n: int = 1) -> None:
+            self.n += n
+            progress("Downloading", self.n, self.total or 0)
+
+    model = urlsplit(source.address).path.strip("/")
+    try:
+        return [
+            Path(hf_hub_download(model, name, local_dir=folder, token=False, tqdm_class=Bar))
+            for name in source.hub_files
+        ]
+    except ClassmarkError:
+        raise
+    except Exception as error:  # The client's errors have no closer common class.
+        raise URLError(error) from error
 
 
 def _addresses(source: Source) -> list[str]:
@@ -81,34 +91,62 @@ def secure_context() -> ssl.SSLContext:
     return context
 
 
-def _open(address: str) -> HTTPResponse:
-    request = Request(address, headers={"User-Agent": f"Classmark/{__version__}"})
+def _open(address: str, headers: dict[str, str] | None = None) -> HTTPResponse:
+    request = Request(address, headers={"User-Agent": f"Classmark/{__version__}"} | (headers or {}))
     response: HTTPResponse = urlopen(request, timeout=TIMEOUT, context=secure_context())
     return response
 
 
-def _save(source: Source, response: HTTPResponse, path: Path, progress: Progress) -> Path:
-    total, done, digest = response.length or 0, 0, hashlib.sha256()
-    if total > shutil.disk_usage(path.parent).free:
+def _fetch(source: Source, address: str, folder: Path, progress: Progress) -> Path | None:
+    path = folder / address.rpartition("/")[2]
+    # What the server calls the version of the file that was begun. It sends a changed one whole.
+    version_file = path.with_name(f"{path.name}.version")
+    headers = {}
+    if path.exists() and version_file.exists() and (version := version_file.read_text(encoding="latin-1")):
+        # From the last byte that is there, since a range past the end of a whole file is an error.
+        headers = {"Range": f"bytes={max(path.stat().st_size - 1, 0)}-", "If-Range": version}
+    with _open(address, headers) as response:
+        # Some servers, and hotel networks, answer for a missing file with a page.
+        if response.headers.get_content_type() == "text/html":
+            return None
+        rest = re.match(r"bytes (\d+)-", response.headers.get("Content-Range", ""))
+        with path.open("ab") as file:
+            file.truncate(int(rest[1]) if rest else 0)
+            # Mirrors agree on a file's date, and not on its tag.
+            version = response.headers["Last-Modified"] or response.headers["ETag"] or ""
+            version_file.write_text(version, encoding="latin-1")
+        _save(source, response, path, progress)
+    return path
+
+
+def _save(source: Source, response: HTTPResponse, path: Path, progress: Progress) -> None:
+    done, left = path.stat().st_size, response.length or 0
+    total = done + left if left else 0
+    if left > shutil.disk_usage(path.parent).free:
         raise ClassmarkError(
-            f"{source.title} needs {total / 1e6:,.0f} MB, and the disk has less than that free."
+            f"{source.title} needs {left / 1e6:,.0f} MB, and the disk has less than that free."
         )
-    with path.open("wb") as file:
+    with path.open("ab") as file:
         while chunk := response.read1(1 << 18):
-            done += file.write(chunk)
-            if max(done, total) > _LEEWAY * source.download_size:
+            if max(done + len(chunk), total) > _LEEWAY * source.download_size:
+                file.truncate(0)
                 raise ClassmarkError(
                     f"The download is far larger than {source.title} should be; it was stopped."
                 )
-            digest.update(chunk)
+            done += file.write(chunk)
             progress("Downloading", done, total)
     if done < total:
         raise ConnectionError("the connection was lost")
-    if source.sha256 and digest.hexdigest() != source.sha256:
+    if source.sha256 and checksum(path) != source.sha256:
+        path.unlink()
         raise ClassmarkError(
             f"The download of {source.title} does not match its checksum, and was not installed."
         )
-    return path
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def cause_of(error: Exception) -> str:

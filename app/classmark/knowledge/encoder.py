@@ -8,7 +8,6 @@ from contextlib import closing, suppress
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -59,6 +58,10 @@ def keys_of(texts: Sequence[str]) -> list[int]:
     return [int.from_bytes(digest, signed=True) for digest in digests]
 
 
+def vector_cache() -> Path:
+    return cache_folder() / "vectors"
+
+
 class Encoder:
     """A text is encoded once: the guide's classes at the install, and any other at its first use."""
 
@@ -95,8 +98,8 @@ class Encoder:
             found |= new
         return np.array([found[key] for key in keys], np.float32).reshape(len(keys), self.width)
 
-    def _cache(self) -> "closing[Any]":
-        folder = cache_folder() / "vectors"
+    def _cache(self) -> "closing[sqlite3.Connection]":
+        folder = vector_cache()
         folder.mkdir(parents=True, exist_ok=True)
         connection = sqlite3.connect(folder / f"{self._folder.name}.sqlite", timeout=0.5)
         return closing(connection)

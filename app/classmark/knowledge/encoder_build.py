@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Sequence
-from hashlib import file_digest
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,8 @@ import numpy as np
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.progress import Progress
 from classmark.knowledge.arrays import ArrayFolder
-from classmark.knowledge.encoder import MODEL, TOKENIZER, Model, keys_of
+from classmark.knowledge.download import checksum
+from classmark.knowledge.encoder import MODEL, TOKENIZER, Model, keys_of, vector_cache
 from classmark.knowledge.guide import open_guide
 from classmark.knowledge.sources import SOURCES
 from classmark.knowledge.store import Built
@@ -39,8 +39,9 @@ def build(files: Sequence[Path], folder: Path, progress: Progress) -> Built:
     arrays = ArrayFolder(folder)
     arrays.put("keys", np.array(keys_of(texts), np.int64))
     arrays.put("vectors", np.concatenate(parts))
-    with model_file.open("rb") as file:
-        published = file_digest(file, "sha256").hexdigest() == SOURCES["encoder"].sha256
+    # Another model's vectors are of no use with this one.
+    shutil.rmtree(vector_cache(), ignore_errors=True)
+    published = checksum(model_file) == SOURCES["encoder"].sha256
     return Built("all-MiniLM-L6-v2" if published else "", f"vectors of {width} numbers")
 
 

@@ -77,7 +77,7 @@ SOURCES = {
             "*.zim *.xml *.bz2 *.gz *.xz",
             1_000_000_000,
             "https://download.kiwix.org/zim/wikipedia/",
-            listed=r"wikipedia_en_medicine_nopic_\d{4}-\d\d\.zim",
+            listed=r"wikipedia_en_medicine_nopic_\d{4}-\d\d[a-z]?\.zim",
         ),
     )
 }

@@ -1,7 +1,8 @@
 """Installed knowledge: a folder of files for each kind, and a small manifest that names the folder.
 
 An install fills a new folder and then replaces the manifest, so that it happens whole or not at all,
-and a program that has the earlier files open is not disturbed.
+and a program that has the earlier files open is not disturbed. The packaged program carries a second such
+folder, which is only read.
 """
 
 import json
@@ -15,7 +16,7 @@ from datetime import date
 from pathlib import Path
 
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.places import data_folder
+from classmark.domain.places import data_folder, resource
 from classmark.formats.writing import own_file, replacing
 
 NAMES = ("nlm", "mesh", "encoder", "wikipedia")
@@ -45,22 +46,35 @@ class Installed:
     size: int
     stamp: str
     layout: int = LAYOUT
+    # Whether it came inside the program.
+    packaged: bool = False
 
     @property
     def folder(self) -> Path:
-        return root() / self.stamp
+        return root(self.packaged) / self.stamp
 
 
-def root() -> Path:
-    return data_folder() / "knowledge"
+def root(packaged: bool = False) -> Path:
+    return resource("knowledge") if packaged else data_folder() / "knowledge"
 
 
-def installed(name: str) -> Installed | None:
+def _manifest(name: str, packaged: bool = False) -> Installed | None:
     try:
-        entry = Installed(**json.loads((root() / f"{name}.json").read_bytes()))
+        entry = Installed(**json.loads((root(packaged) / f"{name}.json").read_bytes()), packaged=packaged)
     except (OSError, ValueError, TypeError):
         return None
     return entry if entry.layout == LAYOUT and entry.folder.is_dir() else None
+
+
+def installed(name: str) -> Installed | None:
+    """The user's own, unless the program brings one that is newer and of no earlier edition."""
+    own, packaged = _manifest(name), _manifest(name, packaged=True)
+    if not own or not packaged:
+        return own or packaged
+    # What the user made from a table of their own is no edition of the packaged file, and stays.
+    same_kind = own.version and packaged.version
+    superseded = same_kind and own.date < packaged.date and own.version <= packaged.version
+    return packaged if superseded else own
 
 
 def is_partial(name: str, folder: Path) -> bool:
@@ -87,9 +101,10 @@ def install(name: str, files: Sequence[Path], build: Callable[[Path], Built]) ->
             size=sum(path.stat().st_size for path in folder.iterdir()),
             stamp=folder.name,
         )
-        earlier = installed(name)
+        earlier = _manifest(name)
         with replacing(own_file(root() / f"{name}.json")) as draft:
-            draft.write_text(json.dumps(asdict(entry), indent=1), encoding="utf-8")
+            facts = {key: value for key, value in asdict(entry).items() if key != "packaged"}
+            draft.write_text(json.dumps(facts, indent=1), encoding="utf-8")
     except BaseException as error:
         shutil.rmtree(folder, ignore_errors=True)
         if isinstance(error, OSError):
@@ -101,7 +116,7 @@ def install(name: str, files: Sequence[Path], build: Callable[[Path], Built]) ->
 
 def remove(name: str) -> bool:
     """Whether there was anything to remove."""
-    earlier = installed(name)
+    earlier = _manifest(name)
     try:
         (root() / f"{name}.json").unlink()
     except FileNotFoundError:

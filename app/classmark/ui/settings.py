@@ -36,7 +36,8 @@ FONT_SIZE = Setting("look/font_size", 0)
 # Empty for the login name.
 CURATOR = Setting("curator", "")
 GEOMETRY = Setting("layout/window", QByteArray())
-KNOWLEDGE_OFFERED = Setting("knowledge_offered", False)
+# A new key makes the offer once more, when there is more to offer.
+KNOWLEDGE_OFFERED = Setting("knowledge/offered_with_encoder", False)
 FOLDER = Setting("files/folder", "")
 
 

@@ -52,19 +52,22 @@ class Card(Panel):
         job = self._installer.jobs.get(source.name)
         size = size_text(source.download_size)
         if entry:
-            facts = self.tr("{0}, {1}. Version: {2}, installed on {3}.").format(
-                entry.contents, size_text(entry.size), holding.version, entry.date
+            facts = self.tr("{0}, {1}. Version: {2}").format(
+                entry.contents[:1].upper() + entry.contents[1:], size_text(entry.size), holding.version
             )
+            facts += "." if entry.packaged else self.tr(", installed on {0}.").format(entry.date)
         else:
             facts = self.tr("About {0} from {1}.").format(size, urlsplit(source.address).hostname)
         self.details.setText(
             facts + "\n" + self.tr("{0}. Licence: {1}.").format(source.credit, source.licence)
         )
         state = self.tr("Installed") if entry else self.tr("Not installed")
+        if entry and entry.packaged:
+            state = self.tr("Part of the program")
         self.state.say(self.tr("Installing…") if job else state, "chip" if job or entry else "muted")
-        self.problem.say(self._installer.problems.get(source.name, ""))
+        self.problem.say(self._installer.problems.get(source.name, knowledge.PARTIAL * holding.partial))
         self.download.setText(self.tr("Download again") if entry else self.tr("Download ({0})").format(size))
-        self.remove.setVisible(entry is not None)
+        self.remove.setVisible(entry is not None and not entry.packaged)
         for button in (self.download, self.from_file, self.remove):
             button.setEnabled(job is None)
             button.setAccessibleName(f"{source.title}: {button.text()}")
@@ -127,7 +130,7 @@ class OfferDialog(Dialog):
         super().__init__(parent, "")
         self.setWindowTitle(self.tr("Download reference material?"))
         self.heading.setText(self.windowTitle())
-        self.explanation.say(self.tr("Classmark works without it, but suggests much better with it."))
+        self.explanation.say(self.tr("Classmark works without it, but suggests better with it."))
         self._desk, self._missing = desk, missing
         for holding in missing:
             source = holding.source
@@ -152,7 +155,8 @@ class OfferDialog(Dialog):
 
 def offer_knowledge(desk: Desk, parent: QWidget | None) -> OfferDialog | None:
     """Offer the small kinds of knowledge, once for each user."""
-    missing = [h for h in knowledge.holdings() if h.source.name in knowledge.SMALL and not h.installed]
+    small = [holding for holding in knowledge.holdings() if holding.source.name in knowledge.SMALL]
+    missing = [holding for holding in small if not holding.installed or holding.partial]
     if settings.KNOWLEDGE_OFFERED.get() or not missing:
         return None
     settings.KNOWLEDGE_OFFERED.set(True)

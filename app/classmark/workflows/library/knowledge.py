@@ -1,6 +1,7 @@
 """Listing, installing and removing knowledge. It belongs to the user, and to no case-base."""
 
-import tempfile
+import os
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +12,12 @@ from classmark.knowledge import store
 from classmark.knowledge.sources import SOURCES, Source
 from classmark.knowledge.store import Built, Installed
 
-__all__ = ["NAMES", "SMALL", "SOURCES", "Holding", "add", "get", "holdings", "remove", "size_text"]
+__all__ = ["NAMES", "PARTIAL", "SMALL", "SOURCES", "Holding", "add", "get", "holdings", "remove", "size_text"]
 
 NAMES = store.NAMES
 # What the first start offers.
 SMALL = ("nlm", "mesh", "encoder")
+PARTIAL = "This install lacks NLM's class numbers and the whole scope notes. Install it again to get them."
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,10 @@ class Holding:
         files = self.installed.files
         names = ", ".join(files[:2]) + (", …" if len(files) > 2 else "")
         return f"{self.installed.version} ({names})" if self.installed.version else names
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.installed and store.is_partial(self.installed.name, self.installed.folder))
 
 
 def holdings() -> list[Holding]:
@@ -63,21 +69,28 @@ def add(name: str, files: Sequence[Path], progress: Progress = silent) -> Instal
 
 
 def get(name: str, progress: Progress = silent) -> Installed:
-    """Download the published file and install it."""
+    """Download the published file and install it. What a broken download got is kept for the next."""
     from classmark.knowledge.download import download
 
+    folder = store.root() / f"{name}-download"
     try:
-        store.root().mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(dir=store.root(), prefix=f"{name}-", ignore_cleanup_errors=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        os.utime(folder)  # So that it does not count as abandoned.
     except OSError as error:
         raise ClassmarkError(f"{store.root()} cannot be written: {error.strerror}.") from error
-    with scratch as folder:
-        return add(name, download(SOURCES[name], Path(folder), progress), progress)
+    files = download(SOURCES[name], folder, progress)
+    try:
+        return add(name, files, progress)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def remove(name: str) -> None:
     if not store.remove(name):
-        raise ClassmarkError(f"{name} is not installed.")
+        state = (
+            "is part of the program, and cannot be removed" if store.installed(name) else "is not installed"
+        )
+        raise ClassmarkError(f"{name} {state}.")
 
 
 def _builder(name: str) -> Callable[[Sequence[Path], Path, Progress], Built]:
