@@ -94,6 +94,7 @@ def _with_subjects(book: Document, typed: tuple[str, ...], mesh: HeadingScheme) 
             headings.append(replace(supplied[name], qualifiers=qualifiers, primary=False))
         elif descriptor:
             name = mesh.label(descriptor)
+            parts = [part.casefold() if part.casefold() in qualifiers else part for part in parts]
             headings.append(Heading(name, descriptor, qualifiers))
         subjects.append("--".join((name, *parts)))
     accepted = list(updated(mesh, headings))
