@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from classmark.workflows.library import knowledge
+from encoders import write_encoder
 from wikis import write_mesh, write_two_fields
 
 
@@ -30,3 +31,17 @@ def wikipedia_home(tmp_path_factory):
 @pytest.fixture
 def with_wikipedia(wikipedia_home, home):
     shutil.copytree(wikipedia_home / "knowledge", home / "knowledge", dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
+def encoder_home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CLASSMARK_HOME", str(folder))
+        knowledge.add("encoder", [write_encoder(folder / "model")])
+    return folder
+
+
+@pytest.fixture
+def with_encoder(encoder_home, home):
+    shutil.copytree(encoder_home / "knowledge", home / "knowledge", dirs_exist_ok=True)

@@ -23,11 +23,14 @@ DESCRIPTORS = [
     ("D12", "Influenza, Human", ["C01.748"], ["Influenza"]),
 ]
 
+CLASS_NUMBERS = {"D2": "WG 210", "D3": "WG 370"}
+
 
 def write_mesh(path, descriptors=DESCRIPTORS):
     records = "".join(
         f"<DescriptorRecord><DescriptorUI>{ui}</DescriptorUI>"
         f"<DescriptorName><String>{escape(name)}</String></DescriptorName>"
+        f"<NLMClassificationNumber>{CLASS_NUMBERS.get(ui, '')}</NLMClassificationNumber>"
         f"<TreeNumberList>{''.join(f'<TreeNumber>{tree}</TreeNumber>' for tree in trees)}</TreeNumberList>"
         f'<ConceptList><Concept PreferredConceptYN="Y"><ScopeNote>About {escape(name)}. And more.</ScopeNote>'
         f"<TermList>{''.join(f'<Term><String>{escape(term)}</String></Term>' for term in terms)}</TermList>"

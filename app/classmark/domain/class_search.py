@@ -73,8 +73,9 @@ class Query:
         places = [place for place, term in enumerate(terms) if self._begin_in(term)]
         for place in places:
             if set(_stems(terms[place])) == set(self._words):
-                term = "" if self._begin_in(caption) else wording.terms[place]
-                return Found(Rank.SAME_WORDS, place + bool(term) + tie, class_id, term)
+                if self._begin_in(caption):
+                    return Found(Rank.SAME_WORDS, min(place, 1) + tie, class_id)
+                return Found(Rank.SAME_WORDS, place + 1 + tie, class_id, wording.terms[place])
         if self._begin_in(caption):
             return Found(Rank.IN_CAPTION, len(caption.split()) / 2 + min(places, default=3) + tie, class_id)
         if places:

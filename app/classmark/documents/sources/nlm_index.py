@@ -27,6 +27,7 @@ _GRAM_COLUMNS = 1 << 18
 _LATIN = str.maketrans("kz", "cc")
 # A class's tenth term counts half as much as its first.
 _FALL = 1 / 9
+_LEAST_SPREAD = 12
 _FIRST_HEADING, _MARKED_PRIMARY = 1.3, 3.0
 # A class counts for so many classes before it, and less by a factor of e for each so many numbers between.
 _SHELF_REACH, _SHELF_FALL = 30, 12
@@ -209,7 +210,9 @@ class GuideIndex:
 
     def shares(self, scores: Array) -> Array:
         """For each class, its section's share of the softmax of the scores; 0 where there are none."""
-        weights = np.exp(scores - scores.max(1, keepdims=True)) * (scores > 0)
+        # A bare title's scores are all low, and thousands of the lowest would outweigh the best.
+        best = scores.max(1, keepdims=True)
+        weights = np.exp((scores - best) * np.maximum(_LEAST_SPREAD / (best + 1), 1)) * (scores > 0)
         totals = weights @ self._members
         return np.asarray(totals / np.maximum(totals.sum(1, keepdims=True), 1e-9))[:, self.sections]
 
