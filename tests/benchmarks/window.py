@@ -2,13 +2,16 @@
 
     xvfb-run python tests/benchmarks/window.py [--set bk-large | --set genia] [--decisions 100]
     xvfb-run python tests/benchmarks/window.py --scroll 500000
+    xvfb-run python tests/benchmarks/window.py --set nlm --memory
 
-The knowledge installed in CLASSMARK_HOME is used; caches and settings go to a temporary folder.
+The schedule, MeSH and the encoder installed in CLASSMARK_HOME are used;
+caches and settings go to a temporary folder.
 """
 
 import argparse
 import os
 import random
+import shutil
 import subprocess
 import sys
 import time
@@ -19,6 +22,7 @@ from pathlib import Path
 from measuring import SETS, classmark, files_of, fresh_home, rows_of, write_rows
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
+from classmark.domain.scheme import Kind
 from classmark.ui.application import Application
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -66,7 +70,10 @@ class Bench:
         user = self.user
         if other_than is None:
             self.until(lambda: user.desk.shown)
-        self.until(lambda: user.review.sheet not in (None, other_than), 2 if other_than else 20)
+        self.until(
+            lambda: (sheet := user.review.sheet) not in (None, other_than) and sheet.advised,
+            2 if other_than else 20,
+        )
         self.until(lambda: True, 0)
 
     def report(self, name, text):
@@ -96,7 +103,8 @@ def spread(seconds):
 
 
 def review(bench, decisions):
-    user, moves, learnt, whole = bench.user, [], [], []
+    user, moves, both, learnt, whole = bench.user, [], [], [], []
+    kind = "occurrence" if user.desk.kind is Kind.TERMS else "record"
     user.window.activateWindow()
     user.review.suggestions.focus()
     for key, times in (("J", moves), ("Return", whole)):
@@ -113,12 +121,53 @@ def review(bench, decisions):
                 )
             bench.shown(before)
             times.append(time.perf_counter() - start)
+            if key == "J" and kind == "record":
+                bench.until(lambda: all(job.key is not user.review.headings for job in user.desk.jobs), 2)
+                both.append(time.perf_counter() - start)
         if key == "J":
-            bench.report("next record's suggestions and precedents", spread(moves))
+            bench.report(f"next {kind}'s suggestions and precedents", spread(moves))
+        if key == "J" and both:
+            bench.report("next record's headings and class together", spread(both))
     held = bench.held
     bench.report("acceptance stored and learnt", spread(learnt))
     bench.held = held
-    bench.report("Enter to the next record, painted", spread(whole))
+    bench.report(f"Enter to the next {kind}, painted", spread(whole))
+
+
+def review_beside_long_work(bench, decisions):
+    # Here, so that the times of reopening include these imports.
+    from classmark.workflows.quality import measure_quality
+
+    user, moves = bench.user, []
+
+    def measure(workspace, progress):
+        while True:
+            measure_quality(workspace, user.desk.scheme, progress)
+
+    job = user.desk.run("Measuring", measure)
+    for _ in range(decisions):
+        bench.pause(READING_SECONDS)
+        before, start = user.review.sheet, time.perf_counter()
+        user.press("J", wait=False)
+        bench.shown(before)
+        moves.append(time.perf_counter() - start)
+    job.drop()
+    bench.idle()
+    bench.report("the next one while quality is measured", spread(moves))
+
+
+def memory(bench, base):
+    """Linux only."""
+    sizes = []
+    for number in range(10):
+        bench.user.desk.open(Path(shutil.copy(base, base.with_stem(f"copy {number}"))))
+        bench.shown()
+        bench.idle()
+        bench.user.desk.close()
+        bench.idle()
+        pages = int(Path("/proc/self/statm").read_text(encoding="ascii").split()[1])
+        sizes.append(f"{pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f}")
+    print("MB after each of ten case-bases was opened and closed:", *sizes)
 
 
 def scroll(bench, view):
@@ -151,7 +200,13 @@ def whole_run(arguments, folder):
         bench.timed("importing the cases", partial(bench.imported, path), lambda: None)
     bench.timed("importing the queue, to first suggestion", lambda: bench.imported(queue), bench.shown)
     bench.idle()
+    if arguments.memory:
+        user.desk.close()
+        memory(bench, base)
+        user.close()
+        return
     review(bench, arguments.decisions)
+    review_beside_long_work(bench, arguments.decisions // 2)
     scroll(bench, user.review.queue.view)
     search = user.review.queue.filters.search
     bench.timed("first search of the queue", lambda: search.setText("und"), bench.idle)
@@ -180,6 +235,7 @@ def main():
     parser.add_argument("--set", default="bk-large")
     parser.add_argument("--decisions", type=int, default=100)
     parser.add_argument("--scroll", type=int, metavar="ROWS", help="make the queue this long")
+    parser.add_argument("--memory", action="store_true", help="open and close ten case-bases instead")
     parser.add_argument("--reopen", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--way", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -187,7 +243,7 @@ def main():
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if arguments.reopen:
         return reopen(arguments.reopen, arguments.way)
-    with fresh_home() as folder:
+    with fresh_home(("nlm", "mesh", "encoder")) as folder:
         return whole_run(arguments, folder)
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 from classmark.domain.items import Document
 from classmark.domain.notations import SYSTEMS
 from classmark.ui.desk import Desk
-from classmark.ui.widgets import Dialog
+from classmark.ui.widgets import Dialog, scrolling
 from classmark.workflows.review.editing import edit_document
 
 
@@ -42,10 +42,11 @@ class RecordEditor(Dialog):
         }
         self.text = QPlainTextEdit(document.text, tabChangesFocus=True)
         self._form.addRow(self.tr("Te&xt"), self.text)
-        self.body.addLayout(self._form)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self.body.addWidget(scrolling(self._form))
         self.add_button(self.tr("Save"), self._save, primary=True)
         self.add_close()
-        self.resize(720, 0)
+        self.fit(720, 660)
         self.fields["title"].setFocus()
 
     def _line(self, name: str, value: str | tuple[str, ...]) -> QLineEdit:
