@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from classmark.formats.sru import Catalogue
 from classmark.ui.settings import Setting
-from classmark.ui.widgets import Dialog, confirm
+from classmark.ui.widgets import Dialog, Label
 from classmark.workflows.books import catalogues
 
 # Whether the user has been told, and has agreed.
@@ -26,5 +26,13 @@ def with_consent(parent: QWidget, go_on: Callable[[list[Catalogue]], object]) ->
         AGREED.set(True)
         go_on(asked)
 
-    title, verb = parent.tr("Look books up in other catalogues?"), parent.tr("Look up")
-    return confirm(parent, title, catalogues.what_is_sent(asked), verb, agree)
+    question = Dialog(parent, parent.tr("Look books up in other catalogues?"))
+    message = Label(catalogues.what_is_sent(asked), wrap=True)
+    question.body.addWidget(message)
+    # Enter does not agree, since a scanner presses it without reading.
+    question.add_button(parent.tr("&Look up"), question.accept)
+    question.add_close(parent.tr("Not now"))
+    question.accepted.connect(agree)
+    question.open()
+    message.setFocus()
+    return question

@@ -29,6 +29,7 @@ from classmark.ui.widgets import (
     combo,
     percent,
     row,
+    scrolling,
     shortened,
 )
 from classmark.ui.worker import Job
@@ -72,9 +73,10 @@ class AddBookDialog(Dialog):
         self.on_scan.setChecked(ON_SCAN.get())
         servers = Button(self.tr("&Catalogues…"), lambda: ServersDialog(desk, self).open(), "link")
         sides = row(spacing=16)
-        notes = column(self.records, self.news, self.held, row(self.show_held, None))
-        sides.addLayout(column(self.form, notes, None, row(self.on_scan, servers, None)), 3)
-        sides.addWidget(Panel(self.tr("Suggestions"), self._suggested), 2)
+        sides.addLayout(column(self.form, self.records, None, row(self.on_scan, servers, None)), 6)
+        beside = column(self.news, self.held, row(self.show_held, None))
+        beside.addWidget(Panel(self.tr("Suggestions"), self._suggested), 1)
+        sides.addWidget(scrolling(beside), 5)
         self.body.addLayout(sides)
         self.add = self.add_button("", self._add, primary=True)
         again = self.add_button(self.tr("Add and go on to the ne&xt"), partial(self._add, stay=True))
@@ -83,7 +85,7 @@ class AddBookDialog(Dialog):
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._connect()
         self._clear()
-        self.fit(1000, 540)
+        self.fit(1000, 500)
 
     def done(self, result: int) -> None:
         self._pause.stop()
@@ -94,7 +96,7 @@ class AddBookDialog(Dialog):
         super().done(result)
 
     def _suggestion_view(self) -> TableView:
-        view = TableView(self.tr("Suggestions"), self.suggestions, (10, 0, 4))
+        view = TableView(self.tr("Suggestions"), self.suggestions, (8, 0, 4))
         view.horizontalHeader().hide()
         view.setStyleSheet("QTableView { border: none; }")
         return view

@@ -62,9 +62,9 @@ class EnrichDialog(Dialog):
     def _show(self, enrichment: Enrichment) -> None:
         self._enrichment = enrichment
         wanted, known = len(enrichment.wanted), len(enrichment.found)
-        online = self.tr("To ask other catalogues for, one a second: {0:,}.").format(wanted)
+        online = self.tr("Books to look up online, one a second: {0:,}.").format(wanted)
         if wanted > MOST_AT_ONCE:
-            online += self.tr(" They are asked for {0} at a time.").format(MOST_AT_ONCE)
+            online += self.tr(" One run takes {0} of them.").format(MOST_AT_ONCE)
         lines = (
             self.tr("Books filled in: {0:,}.").format(self._filled) if self._filled else "",
             self.tr("Found in your references: {0:,}.").format(known) if known else "",
@@ -74,6 +74,7 @@ class EnrichDialog(Dialog):
         self.remarks.say(" ".join(enrichment.remarks))
         self.missed.set_rows(list(enrichment.missed))
         self.start.setEnabled(bool(wanted or known))
+        self.start.setFocus()
 
     def _start(self) -> None:
         self.problem.hide()
