@@ -184,3 +184,8 @@ def test_a_skipped_row_keeps_its_cells(tmp_path):
         ["", "", "lost"],
         ['3,"open', "", ""],
     ]
+
+
+def test_tags_survive_a_word_processor(tmp_path):
+    typeset = CITATIONS["ovid.txt"].replace("  - ", "\xa0\xa0– ").replace("Gout in", "\x1b[32mGout\0 in")
+    assert items(saved(tmp_path, typeset)) == items(saved(tmp_path, CITATIONS["ovid.txt"]))

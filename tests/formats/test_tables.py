@@ -202,3 +202,10 @@ def test_a_call_number_beside_its_class_is_kept_whole(tmp_path):
     text = "title,class,Call no.\nA,WG 370,Ref WG370 B4 2020\nB,WG 370,WG 37 B4\n"
     found, _ = entries(saved(tmp_path, text, "a.csv"), notation="nlm")
     assert [entry.classes for entry in found] == [("Ref WG370 B4 2020",), ("WG 370",)]
+
+
+def test_what_a_spreadsheet_made_of_a_date_or_a_long_number_is_read_or_reported(tmp_path):
+    text = "id;title;year;isbn\n9,922,033;A;43891;9.783.161.484.100\n2;B;2020;9.78316E+12\n"
+    (first, second), _ = entries(saved(tmp_path, text, "a.csv"))
+    assert first.item == Document("9922033", "A", year="2020", isbns=("9783161484100",))
+    assert "ISBN 9.78316E+12 was damaged" in second.repairs[0]

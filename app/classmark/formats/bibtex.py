@@ -8,7 +8,7 @@ from typing import Any
 from classmark.domain.reading import Entry, Reading, ReadOptions
 from classmark.formats.citations import Layout, document_of
 from classmark.formats.records import BadRecordError, each
-from classmark.formats.source import Source, tidy
+from classmark.formats.source import NOT_TEXT, Source, tidy
 from classmark.formats.values import keywords
 
 _LAYOUT = Layout(
@@ -29,7 +29,7 @@ def _blocks(source: Source) -> Iterator[Any]:
     from bibtexparser import model
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)
-    library = bibtexparser.parse_string(source.whole().decode(source.encoding, "replace"))
+    library = bibtexparser.parse_string(NOT_TEXT.sub("", source.whole().decode(source.encoding, "replace")))
     strings = {string.key: string.value for string in library.strings}
     for block in library.blocks:
         # A key or a field that comes twice is no reason to lose a record.

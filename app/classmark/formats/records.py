@@ -59,12 +59,15 @@ def checked(entry: Entry | Skipped) -> Entry | Skipped:
 
 
 def blocks(
-    source: Source, starts: Callable[[str], object], ends: Callable[[str], object] = lambda line: False
+    source: Source,
+    starts: Callable[[str], object],
+    ends: Callable[[str], object] = lambda line: False,
+    mend: Callable[[str], str] = str,
 ) -> Iterator[list[str]]:
     """Lines, without their ends and the blank ones, cut before a start and after an end."""
     block: list[str] = []
     size = 0
-    for line in source.lines():
+    for line in map(mend, source.lines()):
         line = line.rstrip("\n")
         if block and starts(line):
             yield block

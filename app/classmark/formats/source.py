@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import unicodedata
 import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
@@ -17,6 +18,8 @@ from classmark.formats import limits
 
 _HEAD = 1 << 16
 _CHUNK = 1 << 20
+# The padding of fixed-width exports, and a terminal's colours.
+NOT_TEXT = re.compile("\0|\x1b\\[[0-9;]*m")
 
 
 def tidy(text: str) -> str:
@@ -24,6 +27,8 @@ def tidy(text: str) -> str:
     # Every other kind of white space counts as unprintable.
     if text.isascii() and text.isprintable() and "  " not in text:
         return text.strip()
+    if "\0" in text or "\x1b" in text:
+        text = NOT_TEXT.sub("", text)
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from datetime import date, timedelta
 from itertools import chain, islice
 
 from classmark.domain.cases import Origin
@@ -34,6 +35,7 @@ _FRAGILE = re.compile(r"0\d+(?:\.\d+)?|\d+\.\d*0|\d{12,}|\d+[eE]\d+")
 _KEYWORDS = re.compile("(?i)keyword|emtree|tags|stichw")
 _COMMA_LIST = re.compile(r"[^\W\d],[^\W\d]")
 _CALL_NUMBER = re.compile("(?i)call ?(?:n|#)|signatur|shelf ?mark")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})+")
 _SAMPLE = 200
 _SAYS = re.compile(r"[^\s\-–]")
 _TOTAL = re.compile(r"(totals?|sum|summe|gesamt):?", re.IGNORECASE)
@@ -68,6 +70,18 @@ def cells_of(document: Document) -> dict[str, str]:
         return originals.unpack_row(raw)
     cited = syntax in (originals.Syntax.RIS, originals.Syntax.DETAILS)
     return as_row(document) | (ris.details(document) if cited else {})
+
+
+def _ungrouped(cell: str) -> str:
+    """A long number without the thousands separators that a spreadsheet gave it."""
+    return cell.replace(found[1], "") if (found := _GROUPED.fullmatch(cell)) else cell
+
+
+def _year_of_serial(cell: str) -> str:
+    """A spreadsheet counts a date in days from the end of 1899."""
+    return (
+        str((date(1899, 12, 30) + timedelta(int(cell))).year) if re.fullmatch("[1-5][0-9]{4}", cell) else ""
+    )
 
 
 class _Rows:
@@ -119,10 +133,10 @@ class _Rows:
             subtitle=one("subtitle", cells),
             authors=authors,
             edition=one("edition", cells),
-            year=year if len(year) <= 4 else year_in(year),
+            year=year if len(year) <= 4 else year_in(year) or _year_of_serial(year),
             language=one("language", cells),
             series=one("series", cells),
-            isbns=isbns_in([cells[column] for column in columns["isbn"]]) if columns["isbn"] else (),
+            isbns=isbns_in(map(_ungrouped, self.each("isbn", listed, cells))) if columns["isbn"] else (),
             text=unicodedata.normalize("NFC", " ".join(texts)),
             subjects=tuple(dict.fromkeys(subjects)),
             notations=tuple(
@@ -154,7 +168,7 @@ class _Rows:
             if missing := len(headers) - len(cells):
                 repairs.append(f"The row has {len(cells)} of {len(headers)} cells; it may be cut off.")
                 cells += [""] * missing
-            identifier = self.one("id", cells)
+            identifier = _ungrouped(self.one("id", cells))
             if len(identifier) < 5 and identifier.lower() in self.unnamed:
                 identifier = ""
             if self.columns["term"] and not any(map(str.isalnum, self.one("term", cells))):
@@ -171,6 +185,8 @@ class _Rows:
             if "+" in identifier and _ROUNDED.fullmatch(identifier):
                 repairs.append(f"The identifier {identifier} was damaged by a spreadsheet, and is not used.")
                 identifier = ""
+            if self.columns["isbn"] and _ROUNDED.fullmatch(isbn := self.one("isbn", cells)):
+                repairs.append(f"The ISBN {isbn} was damaged by a spreadsheet, and is not used.")
             classes = tuple(dict.fromkeys(listed(self.one("class", cells))))
             for number in (tidy(cells[at]) for at in self.call_numbers if classes):
                 if any(system.parse(number) == classes[0] for system in SYSTEMS.values()):

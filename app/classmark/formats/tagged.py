@@ -9,14 +9,24 @@ from classmark.formats import originals
 from classmark.formats.citations import document_of
 from classmark.formats.dialects import DIALECTS, RIS, Dialect
 from classmark.formats.records import PROCESS, BadRecordError, blocks, each
-from classmark.formats.source import Source, tidy
+from classmark.formats.source import NOT_TEXT, Source, tidy
 from classmark.formats.values import heading, keywords, listed, primary_first
 
 # The note that tells our keywords from the record's own when it comes back.
 _OUR_NOTE = re.compile(rf"N1  - {PROCESS} classes( \(unreviewed\))?: (.*)")
 # Where a record names its database; MEDLINE's keywords are MeSH headings.
 _DATABASE_TAGS = ("DP", "DB", "%W", "%~")
+_TYPESET = re.compile(r"^([A-Z][A-Z0-9]{1,3} {0,2})[–—‑−]", re.MULTILINE)
 _MEDLINE = re.compile(r"(?i)\bNLM\b|MEDLINE|PubMed")
+
+
+def _mended(text: str) -> str:
+    """Mail and word processors change the spaces and the hyphen after a tag."""
+    return (
+        text
+        if text.isascii() and "\x1b" not in text
+        else _TYPESET.sub(r"\1-", NOT_TEXT.sub("", text).replace("\xa0", " "))
+    )
 
 
 def fields_of(lines: list[str], dialect: Dialect) -> dict[str, list[str]]:
@@ -37,9 +47,10 @@ def fields_of(lines: list[str], dialect: Dialect) -> dict[str, list[str]]:
 
 
 def dialect_of(source: Source) -> Dialect | None:
+    opening = _mended(source.opening)
     for dialect in DIALECTS:
-        if start := dialect.start.search(source.opening[:8000]):
-            tags = fields_of(source.opening[start.start() :].split("\n", 200)[:200], dialect)
+        if start := dialect.start.search(opening[:8000]):
+            tags = fields_of(opening[start.start() :].split("\n", 200)[:200], dialect)
             if dialect is RIS or len(dialect.layout.places.intersection(tags)) >= 1 + bool(dialect.end):
                 return dialect
     return None
@@ -56,7 +67,7 @@ def without_ours(lines: list[str]) -> tuple[list[str], re.Match[str] | None]:
 def _records(source: Source, dialect: Dialect) -> Iterator[list[str]]:
     """Not a file's heading, nor the numbers and links that stand between records."""
     ends = re.compile(rf"{dialect.end}(?: {{1,2}}-)?\s*$" if dialect.end else "(?!)").match
-    for lines in blocks(source, dialect.start.match, ends):
+    for lines in blocks(source, dialect.start.match, ends, _mended):
         if dialect.start.match(lines[0]) or dialect.layout.places.intersection(fields_of(lines, dialect)):
             yield lines
 

@@ -9,7 +9,7 @@ from classmark.formats.marc import marcxml
 from classmark.formats.marc.record import Field, Record, data_field
 from classmark.formats.originals import Syntax
 from classmark.formats.records import BadRecordError, blank, blocks
-from classmark.formats.source import Source
+from classmark.formats.source import NOT_TEXT, Source
 
 _LEADER = re.compile(r"(?:LDR|LEADER|000)[ \t:]+(.*)|(\d{5}[a-z]{2}.{17})\s*$")
 _FIELD = re.compile(r"(\d{3})[ \t:]?(.*)")
@@ -69,7 +69,7 @@ def line_records(source: Source) -> Iterator[list[str]]:
 def from_lines(lines: list[str]) -> bytes:
     record = Record(Syntax.MARC, "", [])
     # An indented line continues the one above.
-    for line in re.sub(r"\n\s+", " ", "\n".join(lines)).split("\n"):
+    for line in re.sub(r"\n\s+", " ", NOT_TEXT.sub("", "\n".join(lines)).replace("\xa0", " ")).split("\n"):
         if leader := _LEADER.match(line):
             record.leader = (leader[1] or leader[2]).translate(_BLANKS)
         elif not (field := _FIELD.match(line)):
