@@ -56,6 +56,27 @@ def cancellations(base: CaseBase, scheme: str) -> dict[str, int]:
     return dict(base.rows("SELECT id, added FROM classes WHERE scheme = ? AND cancelled", scheme))
 
 
+def with_successors(base: CaseBase, scheme: str) -> dict[str, int]:
+    """The classes that have successors, each with the step that first named them."""
+    rows = base.rows(
+        "SELECT id, min(old.added) FROM classes JOIN all_classes old USING (scheme, id, successors)"
+        " WHERE scheme = ? AND successors != '' AND old.added NOT IN undone GROUP BY id",
+        scheme,
+    )
+    return dict(rows)
+
+
+def classed_before(base: CaseBase, scheme: str, ids: Iterable[int], step: int) -> set[int]:
+    """Those of the cases that were given their classes before that step."""
+    rows = base.rows(
+        f"SELECT item FROM all_standings WHERE scheme = ?2 AND item IN {LISTED.replace('?', '?3')}"
+        " AND +added < ?1 AND +added NOT IN undone AND origin != ''"
+        " EXCEPT SELECT item FROM decisions WHERE added >= ?1 AND +scheme = ?2 AND action IN (?4, ?5)",
+        *(step, scheme, listed(ids), Action.ACCEPT, Action.CORRECT),
+    )
+    return {item for (item,) in rows}
+
+
 def notations_with_classes(base: CaseBase, scheme: str) -> list[tuple[str, str]]:
     """The packed notations and classes of each document that is ground truth and has notations."""
     return base.rows(

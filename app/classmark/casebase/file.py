@@ -1,6 +1,7 @@
 """Creating, opening, migrating and copying a case-base's file."""
 
 import sqlite3
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ PATIENCE_SECONDS = 15.0
 # A copy lets go of the file after this many pages (8 MB), so that a colleague's decision gets its turn.
 _PAGES_AT_A_TIME = 2000
 
+_DAMAGED = "is damaged or cut short; use a saved copy or a backup, and have its disk checked"
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is busy in another window or program; try again when that has finished",
     sqlite3.SQLITE_FULL: "could not be saved because the disk is full; nothing was changed",
@@ -23,7 +25,7 @@ _CAUSES = {
     sqlite3.SQLITE_PERM: "cannot be opened: you lack the permission",
     sqlite3.SQLITE_IOERR: "could not be read or saved: its disk is full, failing or disconnected",
     sqlite3.SQLITE_NOTADB: "is not a Classmark case-base",
-    sqlite3.SQLITE_CORRUPT: "is damaged or cut short; use a saved copy",
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
 }
 
 
@@ -37,6 +39,39 @@ def explained(path: Path) -> Iterator[None]:
         if cause is None:
             raise
         raise ClassmarkError(f"{path.name} {cause}.") from error
+
+
+def damaged(path: Path) -> ClassmarkError:
+    return ClassmarkError(f"{path.name} {_DAMAGED}.")
+
+
+def _is_whole(connection: sqlite3.Connection) -> bool:
+    """SQLite checks its own structure, but not what rows hold: garbled text shows only when it is read."""
+    try:
+        if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            return False
+        for (table,) in connection.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
+            deque(connection.execute(f"SELECT * FROM {table}"), maxlen=0)
+    except sqlite3.DatabaseError as error:
+        return getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+@contextmanager
+def diagnosed(path: Path) -> Iterator[None]:
+    """A garbled sector can make any code fail in any way, so an unexpected failure has the file checked."""
+    try:
+        yield
+    except (ClassmarkError, OSError):
+        raise
+    except Exception as error:
+        if path.is_file():
+            with closing(sqlite3.connect(path)) as connection:
+                if not _is_whole(connection):
+                    raise damaged(path) from error
+        raise
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:
@@ -86,7 +121,7 @@ def connect(path: Path, private: bool = False) -> sqlite3.Connection:
     """
     if not path.is_file():
         raise ClassmarkError(f"There is no case-base at {path}.")
-    with explained(path):
+    with diagnosed(path), explained(path):
         connection = _connect(path)
         try:
             (application,) = connection.execute("PRAGMA application_id").fetchone()

@@ -10,7 +10,9 @@ from itertools import dropwhile
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
+from classmark.casebase import file
 from classmark.casebase.store import IN_FORCE, LISTED, CaseBase, Step, listed, pack, unpack
 from classmark.domain.headings import Heading
 from classmark.domain.items import Document, Item, Occurrence
@@ -214,8 +216,11 @@ def family(original: bytes) -> Syntax | None:
 def all_originals(base: CaseBase, ids: Iterable[int]) -> defaultdict[int, list[bytes]]:
     """A document has one of each family of formats that it came in, the fullest first."""
     found = defaultdict(list)
-    query = f"SELECT document, bytes FROM originals WHERE document IN {LISTED}"
-    for document, original in base.rows(query, listed(ids)):
+    query = f"SELECT document, bytes, checksum FROM originals WHERE document IN {LISTED}"
+    for document, original, checksum in base.rows(query, listed(ids)):
+        # It goes back into a catalogue unread, where a garbled sector would pass unnoticed.
+        if crc32(original) != checksum:
+            raise file.damaged(base.path)
         found[document].append(original)
         found[document].sort(key=lambda its: _FULLEST_FIRST.get(its.partition(b"\0")[0], len(_FULLEST_FIRST)))
     return found
@@ -228,7 +233,7 @@ def originals(base: CaseBase, ids: Iterable[int]) -> dict[int, bytes]:
 
 def add_originals(step: Step, rows: Iterable[tuple[int, int, int, bytes]]) -> None:
     """Rows are (source, document, position, bytes)."""
-    step.add("originals", "source, document, position, bytes", rows)
+    step.add("originals", "source, document, position, bytes, checksum", ((*r, crc32(r[3])) for r in rows))
 
 
 def remove_originals(step: Step, document: int, which: Iterable[bytes]) -> None:

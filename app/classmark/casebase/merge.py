@@ -11,6 +11,8 @@ from classmark.casebase.term_merge import join_entries
 from classmark.domain.cases import Action
 from classmark.domain.identity import contradiction, with_their_edits
 from classmark.domain.items import Document
+from classmark.domain.updating import plainly_different
+from classmark.domain.vocabularies import is_global
 
 _CHUNK = 5000
 
@@ -123,7 +125,12 @@ class Matching:
 
     def terms(self) -> None:
         key = "source_id, CASE source_id WHEN '' THEN preferred END"
-        new = self._match("terms", key, list, lambda ours, theirs: True)
+        ours, theirs = items.terms(self._step.base), items.terms(self._other)
+
+        def fits(our: int, their: int) -> bool:
+            return is_global(ours[our].source_id) or not plainly_different(ours[our], theirs[their])
+
+        new = self._match("terms", key, list, fits)
         _copy(self._step, self._other, "terms", "id", new, id=self.ids)
         join_entries(self._step, self._other, self.ids, self.new)
 
@@ -175,7 +182,7 @@ def decided_schemes(base: CaseBase) -> list[str]:
     return [name for (name,) in base.rows("SELECT name FROM schemes UNION SELECT scheme FROM standings")]
 
 
-def verdicts(base: CaseBase, scheme: str) -> defaultdict[int, list[bytes]]:
+def verdict_uuids(base: CaseBase, scheme: str) -> defaultdict[int, list[bytes]]:
     """The uuids of the decisions that settled each item, oldest first."""
     found = defaultdict(list)
     query = "SELECT item, uuid FROM decisions WHERE scheme = ? AND action NOT IN (?, ?) ORDER BY +added"

@@ -6,10 +6,22 @@ they would be without the steps that are `undone`. So undo and redo only set a f
 step and whoever has worked since. Step 0 stands for what no undo takes back.
 """
 
+from contextlib import suppress
+from zlib import crc32
+
 from sqlite_utils import Database, Migrations
 
 from classmark.casebase.file import APPLICATION_ID
+from classmark.casebase.items import columns_of
 from classmark.casebase.store import IN_FORCE, versioned_tables
+from classmark.domain.errors import ClassmarkError
+from classmark.domain.items import Document
+from classmark.domain.reading import Entry
+from classmark.formats import originals
+from classmark.formats.marc.class_fields import ClassField
+from classmark.formats.marc.reading import entry_of
+from classmark.formats.marc.syntaxes import SYNTAXES
+from classmark.formats.records import BadRecordError
 
 migrations = Migrations("classmark")
 
@@ -103,6 +115,9 @@ def second_format(db: Database) -> None:
     db.execute(f"ALTER TABLE all_documents ADD {_texts('details')}")
     db.execute(f"ALTER TABLE all_terms ADD {_texts('details')}")
     db.execute(f"ALTER TABLE all_standings ADD {_texts('proposed_call_number')}")
+    db.execute("ALTER TABLE all_originals ADD checksum INTEGER")
+    db.conn.create_function("crc32", 1, crc32)
+    db.execute("UPDATE all_originals SET checksum = crc32(bytes)")
     db.table("all_standings").create_index(["scheme", "classes"])
     # The inputs, and the batches that were sent: what no output may replace.
     db.execute(f"CREATE TABLE files ({_texts('path fingerprint batch')}, PRIMARY KEY (path, fingerprint))")
@@ -122,6 +137,20 @@ def second_format(db: Database) -> None:
         db.execute(f"CREATE INDEX {table}_isbns ON {table} (isbns) WHERE isbns != ''")
     for table in versioned_tables(db.conn):
         db.create_view(table, f"SELECT * FROM all_{table} WHERE {IN_FORCE}")
+    _details_from_marc(db)
+
+
+def _details_from_marc(db: Database) -> None:
+    """Format 1 kept main entries, places and MeSH only in the original, and call numbers need them."""
+    query = "SELECT document, bytes, class_field FROM originals JOIN sources ON sources.id = source"
+    for document, original, class_field in db.execute(query):
+        with suppress(BadRecordError, ClassmarkError, ValueError):
+            syntax, raw = originals.unpack(original)
+            if syntax in SYNTAXES:
+                entry = entry_of(0, SYNTAXES[syntax].parse(raw), ClassField.named(class_field))
+                if isinstance(entry, Entry) and isinstance(entry.item, Document):
+                    details = columns_of(entry.item)[-1]
+                    db.execute("UPDATE all_documents SET details = ? WHERE id = ?", [details, document])
 
 
 def _history_by_curator(db: Database) -> None:

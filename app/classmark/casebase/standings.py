@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from classmark.casebase import items, references
 from classmark.casebase.store import LISTED, CaseBase, Step, listed, pack, unpack
@@ -104,6 +104,24 @@ def decisions(base: CaseBase, scheme: str, ids: Iterable[int] | None = None) -> 
         )
         for item, action, classes, first, confidence, note, call, bulk, *by in rows
     ]
+
+
+class Verdict(NamedTuple):
+    """Who settled an item, when, and in the step of which title."""
+
+    curator: str
+    time: str
+    step: str
+
+
+def verdicts(base: CaseBase, scheme: str, ids: Iterable[int]) -> dict[int, Verdict]:
+    """The last decision on each item, where a person made it with the item before them."""
+    select = (
+        "SELECT item, unreviewed, d.curator, d.time, title FROM decisions d JOIN steps ON steps.id = added"
+    )
+    rest = f"AND action NOT IN ('{Action.SKIP}', '{Action.REJECT}') ORDER BY +added"
+    last = {item: row for item, *row in _rows(base, select, scheme, ids, rest)}
+    return {item: Verdict(*by) for item, (unreviewed, *by) in last.items() if not unreviewed}
 
 
 def rejected(base: CaseBase, scheme: str, ids: Iterable[int] | None = None) -> dict[int, set[str]]:

@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from classmark.cli.accept_table import accept_from, table_options
 from classmark.cli.common import base_argument, counted, curator_option, scheme_option
 from classmark.cli.offers import filter_options, plan_for, precision
 from classmark.domain.errors import ClassmarkError
 from classmark.workflows.review.bulk import Offer, accept_offer
-from classmark.workflows.review.decision_table import accept_table
 from classmark.workflows.review.spot_check_files import check_plan
 from classmark.workflows.workspace import Workspace, opened
 
@@ -28,6 +28,7 @@ def arguments(parser: ArgumentParser) -> None:
         "--spot-check", metavar="FILE.csv", type=Path, help="with --precision: a checked sample of the batch"
     )
     filter_options(parser)
+    table_options(parser)
 
 
 def run(args: Namespace) -> None:
@@ -35,7 +36,7 @@ def run(args: Namespace) -> None:
         raise ClassmarkError("--dry-run, --spot-check and the filters go with --precision, not with --from.")
     with opened(args.base, curator=args.curator) as workspace:
         if args.table:
-            print(f"Accepted {counted(accept_table(workspace, args.scheme, args.table), 'item')}.")
+            accept_from(workspace, args)
         else:
             print(_accept_in_bulk(workspace, args))
 

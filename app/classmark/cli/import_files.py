@@ -41,7 +41,9 @@ def _show(report: ImportReport) -> None:
         f" {report.known:,} already known, {report.skipped:,} skipped."
     )
     conflicts = f", {counted(report.conflicts, 'conflict')} queued" if report.conflicts else ""
-    if not report.reference:
+    if report.texts_for_terms:
+        print(f"Scheme {report.scheme}: `classmark extract-terms` finds the terms in these texts.")
+    elif not report.reference:
         cases = counted(report.cases, "new case")
         print(f"Scheme {report.scheme}: {cases}, {report.waiting:,} waiting{conflicts}.")
     elif report.cases:

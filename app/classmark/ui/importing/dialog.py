@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QWidget
 
 from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.domain.reading import ReadOptions
+from classmark.domain.scheme import Kind
 from classmark.ui.desk import Desk
 from classmark.ui.files import SUFFIX, choose_new_case_base
 from classmark.ui.importing.fields import FieldsPanel
@@ -17,6 +18,7 @@ from classmark.ui.importing.report import ReportDialog
 from classmark.ui.schemes.naming import NameDialog, describe_scheme
 from classmark.ui.widgets import Button, Dialog, ElidedLabel, Label, combo, documents_folder, row
 from classmark.workflows.importing.plans import Look, Plan, import_planned, look
+from classmark.workflows.importing.references import import_references
 from classmark.workflows.importing.report import ImportReport
 from classmark.workflows.sample import is_sample
 
@@ -41,8 +43,17 @@ class ImportDialog(Dialog):
         self.heading.setText(several if paths[1:] else self.tr("Import {0}").format(paths[0].name))
         self.file = combo(self.tr("File"), ((path.name, None) for path in paths))
         self.fields, self.lines = FieldsPanel(), LinesPanel()
-        self.classified = QRadioButton(self.tr("&Classified already: items with a class become precedents"))
-        self.unclassified = QRadioButton(self.tr("&To classify: every item waits for my decision"))
+        self.classified = QRadioButton(self.tr("&Classified already: they become precedents"))
+        self.unclassified = QRadioButton(self.tr("&To classify: all wait for my decision"))
+        self.reference = QRadioButton(self.tr("&Another library’s: precedents only"))
+        self.reference.setToolTip(self.tr("They stay out of your shelf list, exports and quality figures."))
+        self._purposes = (self.classified, self.unclassified, self.reference)
+        # Abstracts without classes are asked what they are for, in place of the above.
+        self.uses = {
+            Kind.DOCUMENTS: QRadioButton(self.tr("&Sorting them into subject categories")),
+            Kind.TERMS: QRadioButton(self.tr("&Finding and classifying the terms in them")),
+        }
+        self._question = Label(role="section")
         self.scheme = combo(self.tr("Scheme"))
         self.hint = Label(role="info", wrap=True)
         self._target = ElidedLabel()
@@ -79,29 +90,46 @@ class ImportDialog(Dialog):
         self.body.addLayout(panels, 1)
         self.body.addWidget(self.hint)
         self.hint.hide()
-        purpose = QButtonGroup(self)
-        for button in (self.classified, self.unclassified):
-            purpose.addButton(button)
-        purpose.buttonClicked.connect(self._choose_purpose)
+        for buttons, chosen in (
+            (self._purposes, self._choose_purpose),
+            (self.uses.values(), self._choose_use),
+        ):
+            group = QButtonGroup(self)
+            for button in buttons:
+                group.addButton(button)
+            group.buttonClicked.connect(chosen)
         grid = QGridLayout()
         grid.setHorizontalSpacing(14)
         grid.setColumnStretch(1, 1)
         rows = [
-            (self.tr("This file is"), row(self.classified, self.unclassified, None, spacing=18)),
-            (self.tr("Scheme"), row(self.scheme, None)),
+            (self._question, row(*self._purposes, *self.uses.values(), None, spacing=18)),
+            (Label(self.tr("Scheme"), "section"), row(self.scheme, None)),
         ]
         if self.new_base:
             change = Button(self.tr("C&hange…"), self._choose_target, "quiet")
-            rows.append((self.tr("New case-base"), row(self._target, change, None)))
+            rows.append((Label(self.tr("New case-base"), "section"), row(self._target, change, None)))
             self._target.setText(str(self.new_base))
             if self._desk.path:
                 self.explanation.say(
                     self.tr("Your records never join the sample: they get a case-base of their own.")
                 )
         for place, (title, controls) in enumerate(rows):
-            grid.addWidget(Label(title, "section"), place, 0)
+            grid.addWidget(title, place, 0)
             grid.addLayout(controls, place, 1)
         self.body.addLayout(grid)
+        self._ask(of_abstracts=False)
+
+    def _ask(self, of_abstracts: bool) -> None:
+        self._question.setText(
+            self.tr("These abstracts are for") if of_abstracts else self.tr("These records are")
+        )
+        for button in (*self._purposes, *self.uses.values()):
+            button.setVisible(of_abstracts != (button in self._purposes))
+
+    def _choose_use(self) -> None:
+        if self.look:
+            kind = next(kind for kind, button in self.uses.items() if button.isChecked())
+            self._change(replace(self._plan, scheme=self.look.uses[kind]))
 
     def _change(self, plan: Plan) -> None:
         self._plans[self.file.currentIndex()] = plan
@@ -122,7 +150,7 @@ class ImportDialog(Dialog):
     def _choose_purpose(self) -> None:
         self._plans[self.file.currentIndex()] = replace(self._plan, review=self.unclassified.isChecked())
         # A catalogue whose only class is in the column named after the scheme.
-        if self.classified.isChecked() and (header := self._supplied_column()):
+        if not self.unclassified.isChecked() and (header := self._supplied_column()):
             self.fields.assign(header, "class")
         else:
             self._read()
@@ -163,8 +191,14 @@ class ImportDialog(Dialog):
         self.scheme.addItem(self.tr("A new scheme of my own…"), "")
         self.scheme.setCurrentIndex(self.scheme.findData(found.scheme))
         classes = any(line.classes for line in found.lines)
-        (self.classified if classes and not self._plan.review else self.unclassified).setChecked(True)
-        self.hint.say("" if classes or found.problem else self._why_no_class(found))
+        self.reference.setEnabled(found.reading.kind is Kind.DOCUMENTS)
+        if not self.reference.isChecked():
+            (self.classified if classes and not self._plan.review else self.unclassified).setChecked(True)
+        self._ask(of_abstracts=bool(found.uses) and not self.reference.isChecked())
+        for kind, name in found.uses.items():
+            self.uses[kind].setChecked(name == found.scheme)
+        quiet = classes or found.problem or (found.uses and not self.uses[Kind.DOCUMENTS].isChecked())
+        self.hint.say("" if quiet else self._why_no_class(found))
         self.problem.say(found.problem)
         self.go.setEnabled(not found.problem)
         if first and not found.problem:
@@ -204,7 +238,7 @@ class ImportDialog(Dialog):
             self._desk.show_error(error)
 
     def _set_running(self, running: bool) -> None:
-        for part in (self.go, self.file, self.fields, self.classified, self.unclassified, self.scheme):
+        for part in (self.go, self.file, self.fields, self.scheme, *self._purposes, *self.uses.values()):
             part.setEnabled(not running)
 
     def _start(self) -> None:
@@ -217,6 +251,9 @@ class ImportDialog(Dialog):
 
     def _import(self) -> None:
         self.new_base = None
+        if self.reference.isChecked():
+            self._import_references()
+            return
         seen = {
             index: (replace(self._plans[index], scheme=found.scheme), found)
             for index, found in self._looks.items()
@@ -228,6 +265,20 @@ class ImportDialog(Dialog):
             lambda workspace, progress: import_planned(workspace, plans, current, progress),
             self._finish,
             changes=True,
+            failed=self._fail,
+        )
+        self.job_bar.follow(job)
+
+    def _import_references(self) -> None:
+        """All the files, read like the one in view. It can take minutes, so it runs beside the other work."""
+        assert self.look
+        paths, seen = [plan.path for plan in self._plans], self.look
+        job = self._desk.run(
+            self.tr("Importing"),
+            lambda workspace, progress: import_references(
+                workspace, paths, seen.scheme, seen.options, progress
+            ),
+            lambda reports: self._desk.change(lambda _: reports, self._finish),
             failed=self._fail,
         )
         self.job_bar.follow(job)

@@ -36,15 +36,24 @@ class ReportDialog(Dialog):
                 "Records: {0:,} new, {1:,} updated, {2:,} known already. The import is one step to undo."
             ).format(total("new"), total("updated"), total("known"))
         )
+        for_terms = reports[-1].texts_for_terms
+        counts = {
+            "cases": (total("cases"), self.tr("became cases")),
+            "waiting": (total("waiting"), self.tr("wait for a decision")),
+            "conflicts": (total("conflicts"), self.tr("disagree with a case")),
+            "skipped": (total("skipped"), self.tr("not understood")),
+        }
+        if reports[-1].reference:
+            counts = {
+                "cases": (total("cases"), self.tr("reference records are precedents")),
+                "skipped": (total("skipped"), self.tr("skipped")),
+            }
+        elif for_terms:
+            texts = total("new") + total("updated") + total("known")
+            counts = {name: figure for name, figure in counts.items() if figure[0]}
+            counts = {"texts": (texts, self.tr("texts are ready to be searched for terms"))} | counts
         self.figures = {
-            field: _figure(total(field), words)
-            for field, words in (
-                ("cases", self.tr("became cases")),
-                ("waiting", self.tr("wait for a decision")),
-                ("conflicts", self.tr("disagree with a case")),
-                ("skipped", self.tr("not understood")),
-            )
-            if field != "conflicts" or total(field)
+            name: _figure(*figure) for name, figure in counts.items() if name != "conflicts" or figure[0]
         }
         self.body.addLayout(row(*self.figures.values(), spacing=10))
         for note in self._notes(reports)[:_NOTES_SHOWN]:
@@ -60,7 +69,10 @@ class ReportDialog(Dialog):
             self.fit(900, 380 + 28 * min(len(self.remarks.rows), 9))
         else:
             self.setMinimumWidth(640)
-        if total("waiting") + total("conflicts"):
+        if for_terms:
+            self.add_button(self.tr("Find terms"), self._find_terms, primary=True).setFocus()
+            self.add_close()
+        elif total("waiting") + total("conflicts"):
             self.add_button(self.tr("Start reviewing"), self._review, primary=True).setFocus()
         else:
             self.add_button(self.tr("Close"), self.accept, primary=True).setFocus()
@@ -75,6 +87,8 @@ class ReportDialog(Dialog):
                     len(added), named
                 ),
             )
+        if count := sum(report.heading_cases for report in reports):
+            notes.append(self.tr("Records whose MeSH headings became precedents too: {0:,}").format(count))
         return notes
 
     def _cells(self, entry: tuple[str, Remark]) -> list[str]:
@@ -93,6 +107,10 @@ class ReportDialog(Dialog):
             self._desk.ask(
                 write, lambda _: self._desk.notify(self.tr("The list is saved as {0}.").format(path))
             )
+
+    def _find_terms(self) -> None:
+        self.accept()
+        self._desk.go("terms", "find")
 
     def _review(self) -> None:
         self.accept()

@@ -103,7 +103,10 @@ class FileImport:
                 name or SchemeChoice(self.workspace).likeliest(kind, (), self.current)
             )
         self._settle(scheme)
-        if kind is Kind.DOCUMENTS:
+        if kind is Kind.TERMS:
+            self.terms().match_occurrences(report.scheme)
+        else:
+            report.texts_for_terms = scheme.kind is Kind.TERMS
             wait = self.review and scheme.name == HEADINGS
             report.heading_cases = take_headings(self.workspace, self.step, wait)
         report.remarks.sort(key=lambda remark: remark.position)

@@ -11,7 +11,7 @@ from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document, Term
 from classmark.domain.progress import Progress, silent
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
-from classmark.domain.scheme import Scheme
+from classmark.domain.scheme import Kind, Scheme
 from classmark.formats.registry import read, read_table
 from classmark.formats.unsupported import StructuredTextError
 from classmark.workflows.importing import mappings
@@ -58,8 +58,8 @@ class Look:
     problem: str
     # What it was read with: the plan's options or, for a header seen before, the corrections made then.
     options: ReadOptions = field(default_factory=ReadOptions)
-    # Whether the file holds abstracts without classes, which may be meant for finding terms in.
-    bare_abstracts: bool = False
+    # For abstracts without classes, the scheme for each thing that they may be meant for; else empty.
+    uses: dict[Kind, str] = field(default_factory=dict)
 
 
 def look(workspace: Workspace | None, plan: Plan, current: str = "") -> Look:
@@ -96,9 +96,11 @@ def look(workspace: Workspace | None, plan: Plan, current: str = "") -> Look:
     lines = tuple(_line(entry, target) for entry in entries)
     choices = {other: other in choice.stored for other in (*fitting, name)}
     examples = _examples(plan.path) if reading.columns else {}
-    return Look(
-        reading, name, choices, lines, examples, problem, plan.options, not classed and are_abstracts(entries)
-    )
+    uses = {}
+    if reading.kind is Kind.DOCUMENTS and not classed and are_abstracts(entries):
+        uses = {kind: choice.for_abstracts(kind) for kind in Kind}
+        uses[choice.kinds.get(name) or Kind.DOCUMENTS] = name
+    return Look(reading, name, choices, lines, examples, problem, plan.options, uses)
 
 
 def import_planned(

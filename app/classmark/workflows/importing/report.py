@@ -33,6 +33,8 @@ class ImportReport:
     heading_cases: int = 0
     # Whether the file is another library's; `cases` then counts all of the scheme's references.
     reference: bool = False
+    # Whether it brought texts to a scheme of terms, so that finding the terms comes next.
+    texts_for_terms: bool = False
     added_classes: tuple[str, ...] = ()
     remarks: list[Remark] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -15,6 +15,7 @@ from classmark.workflows.workspace.known_schemes import BUILT_IN, DEFAULT_SCHEME
 SAMPLE = 200
 # What a scheme is called that a file's own classes make up.
 _OWN = {Kind.DOCUMENTS: "local", Kind.TERMS: "terms"}
+_FOR_ABSTRACTS = DEFAULT_SCHEME | {Kind.DOCUMENTS: "mesh-diseases"}
 
 
 def class_values(entry: Entry | Skipped) -> list[str]:
@@ -51,13 +52,18 @@ class SchemeChoice:
         names = dict.fromkeys([*self.stored, *BUILT_IN, *SYSTEMS])
         return [name for name in names if any_kind or self.kinds[name] in (None, kind)]
 
+    def for_abstracts(self, kind: Kind) -> str:
+        """The scheme for abstracts themselves, or for the terms in them."""
+        own = [name for name in self.stored if self.kinds[name] is kind and name != HEADINGS]
+        return [*own, _FOR_ABSTRACTS[kind]][0]
+
     def likeliest(self, kind: Kind, entries: Sequence[Entry | Skipped], current: str = "") -> str:
         """`current` is the scheme that the curator is working in."""
         values = [value for entry in entries for value in class_values(entry)]
         names = sorted(self.fitting(kind, entries), key=lambda name: (name != current, name == HEADINGS))
         own = [name for name in names if name in self.stored]
         if not values:
-            return own[0] if own else "mesh-diseases" if are_abstracts(entries) else DEFAULT_SCHEME[kind]
+            return own[0] if own else (_FOR_ABSTRACTS if are_abstracts(entries) else DEFAULT_SCHEME)[kind]
         free = [name for name in own if not self.scheme(name).notation and name not in (*BUILT_IN, HEADINGS)]
         if free[:1] == [current] and not self.scheme(current).classes:
             return current

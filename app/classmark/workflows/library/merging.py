@@ -112,8 +112,8 @@ class _Standings:
         self.step, self.matching, self.their_scheme, self.scheme = step, matching, theirs, ours
         self.ours, self.theirs = standings.load(step.base, ours), standings.load(other, theirs)
         self.our_verdicts, self.their_verdicts = (
-            merge.verdicts(step.base, ours),
-            merge.verdicts(other, theirs),
+            merge.verdict_uuids(step.base, ours),
+            merge.verdict_uuids(other, theirs),
         )
         self.heard = standings.offered(step.base, ours, self.ours)
         self.questioned = merge.questioned(step.base, ours)

@@ -80,7 +80,8 @@ def opened(path: Path, create: bool = False, curator: str = "") -> Iterator[Work
     new = create and not path.exists()
     workspace = Workspace.open(path, create, curator)
     try:
-        yield workspace
+        with file.diagnosed(path):
+            yield workspace
     except BaseException:
         new = new and workspace.base.revision == 0
         workspace.close()

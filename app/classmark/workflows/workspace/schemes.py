@@ -33,8 +33,8 @@ def load_scheme(workspace: Workspace, name: str, path: Path) -> SchemeReport:
         kept |= {entry.id for entry in stored.values() if entry.cancelled and entry.id not in loaded}
         # Many lists go on printing a cancelled number, so only the curator or an undo brings one back.
         for entry in stored.values():
-            if entry.cancelled and entry.id in loaded and not loaded[entry.id].cancelled:
-                loaded[entry.id] = replace(loaded[entry.id], cancelled=True, successors=entry.successors)
+            if (new := loaded.get(entry.id)) and not new.cancelled and (entry.cancelled or entry.successors):
+                loaded[entry.id] = replace(new, cancelled=entry.cancelled, successors=entry.successors)
         wanted = loaded | {c: before.classes.get(c, SchemeClass(c)) for c in sorted(kept)}
         schemes.remove_classes(step, row.name, stored.keys() - wanted.keys())
         schemes.put_classes(step, row.name, [c for c in wanted.values() if stored.get(c.id) != c])
