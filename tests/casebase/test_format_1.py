@@ -41,8 +41,8 @@ def test_a_backup_is_taken_that_the_release_can_still_open(ask):
 @pytest.mark.parametrize(("name", "scheme"), [("all.csv", "nlm"), ("terms-out.csv", "umls")])
 def test_its_tables_are_exported_with_every_value_that_they_had(ask, name, scheme):
     ask(f"export BASE {name} --scheme {scheme}")
-    # Captions come from the built-in guide, and a variant that differs only in case is no longer one.
-    free = ("class caption", "variants")
+    # These are worked out at export: the guide's caption, the best context, variants that differ beyond case.
+    free = ("class caption", "context", "variants")
     for old, new in zip(rows(f"expected/{name}"), rows(name), strict=True):
         assert {k: v for k, v in old.items() if v and k not in free}.items() <= new.items()
 

@@ -133,6 +133,11 @@ def updated(old: Document, later: Document, came_as: Document) -> Document:
     if changes.get("authors", later.authors) != later.authors:
         changes.pop("main_entry", None)
     new = replace(old, **changes)
+    # Pages are counted in one text and fit no other.
+    if new.body != later.body:
+        new = replace(new, page_starts=old.page_starts * (new.body == old.body), first_page=old.first_page)
+    elif new.body != old.body:
+        new = replace(new, page_starts=later.page_starts, first_page=later.first_page)
     return with_accepted(new, new.accepted_headings) if new.accepted_headings else new
 
 

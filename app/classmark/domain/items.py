@@ -1,5 +1,6 @@
 """The three things that can be classified: documents, terms and occurrences."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from classmark.domain.headings import Heading
@@ -44,6 +45,13 @@ class Document:
     # The MeSH that it came with, and the MeSH that a curator saved. Both also stand in `subjects`.
     headings: tuple[Heading, ...] = ()
     accepted_headings: tuple[Heading, ...] = ()
+    # Where each page of a full text starts in `body`, and the number that the first of them bears.
+    page_starts: tuple[int, ...] = ()
+    first_page: int = 0
+
+    def page_at(self, offset: int) -> int:
+        """The page on which this place in the body stands; 0 where that is unknown."""
+        return max(self.first_page + bisect_right(self.page_starts, offset) - 1, 0) if self.page_starts else 0
 
     @property
     def body(self) -> str:

@@ -31,7 +31,8 @@ def revised(library, books):
         ]
     )
     files = library.table("classes.csv", CLASSES), library.table("cancelled.csv", CANCELLED)
-    assert load_edition(library.workspace, None, *files) == EditionReport(added=3, cancelled=2, affected=3)
+    # WI 710 and WI 725 are built in.
+    assert load_edition(library.workspace, None, *files) == EditionReport(added=1, cancelled=2, affected=3)
     return library
 
 
