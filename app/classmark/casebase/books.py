@@ -1,7 +1,14 @@
-"""Finding documents by title, identifier or MeSH headings, without loading them."""
+"""Finding documents by title, identifier or MeSH headings."""
 
-from classmark.casebase.store import CaseBase, Step
+from collections.abc import Iterable
 
+from classmark.casebase import items
+from classmark.casebase.store import LISTED, CaseBase, Step, listed
+from classmark.domain.cases import Case, Origin
+from classmark.domain.headings import HEADINGS, classes_of
+
+# Of a reference's records, the newest serve as precedents for headings, which are many more than classes.
+MOST_HEADING_REFERENCES = 20_000
 _HAS_HEADINGS = """instr(details, '"headings":')"""
 
 
@@ -24,6 +31,19 @@ def with_untaken_headings(base: CaseBase, scheme: str) -> list[int]:
     standing = "SELECT 1 FROM standings WHERE scheme = ? AND item = documents.id"
     query = f"SELECT id FROM documents WHERE {_HAS_HEADINGS} AND NOT EXISTS ({standing})"
     return [item for (item,) in base.rows(query, scheme)]
+
+
+def heading_references(base: CaseBase, ids: Iterable[int] | None = None) -> list[Case]:
+    """The records of a classification's references, as cases of the descriptors that they carry."""
+    where, values = ("", ()) if ids is None else (f"AND id IN {LISTED}", (listed(ids),))
+    newest = base.rows(
+        f"SELECT id FROM reference_records WHERE scheme != ? AND {_HAS_HEADINGS} {where}"
+        f" ORDER BY year DESC, id LIMIT {MOST_HEADING_REFERENCES}",
+        *(HEADINGS, *values),
+    )
+    records = items.reference_records(base, [item for (item,) in newest]).values()
+    found = [Case(record, classes_of(record.headings), Origin.REFERENCE) for record in records]
+    return [case for case in found if case.classes]
 
 
 def updated_with_headings(step: Step) -> list[int]:

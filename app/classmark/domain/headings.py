@@ -1,5 +1,6 @@
 """A MeSH heading as a record carries it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 # The built-in scheme whose classes are MeSH's descriptor ids.
@@ -20,3 +21,8 @@ class Heading:
     def __str__(self) -> str:
         """As it stands among a document's subjects."""
         return "--".join((self.name, *self.qualifiers))
+
+
+def classes_of(headings: Iterable[Heading]) -> tuple[str, ...]:
+    """What makes a document a case of the scheme: what it is about, not what it is."""
+    return tuple(dict.fromkeys(h.id for h in headings if h.id and not h.publication_type))

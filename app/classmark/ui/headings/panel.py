@@ -69,6 +69,8 @@ class HeadingsPanel(Panel):
         self.body.addWidget(self.list, 1)
         self.body.addWidget(self.search)
         self.body.setSpacing(4)
+        # The keys that appear on entering must not push the other panels aside.
+        self.setMinimumWidth(240)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.commanded.connect(self.perform)
         self.list.current_changed.connect(self._describe)

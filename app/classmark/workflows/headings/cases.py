@@ -3,9 +3,9 @@
 from classmark.casebase import books, items, standings
 from classmark.casebase.store import Step
 from classmark.domain.cases import Origin, Standing
-from classmark.domain.headings import HEADINGS
+from classmark.domain.headings import HEADINGS, classes_of
 from classmark.knowledge import store
-from classmark.workflows.headings.current import classes_of, descriptors, updated
+from classmark.workflows.headings.current import descriptors, updated
 from classmark.workflows.workspace import Workspace
 
 _CHUNK = 5000

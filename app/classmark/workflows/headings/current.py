@@ -40,6 +40,6 @@ def in_order(headings: Iterable[Heading]) -> tuple[Heading, ...]:
     return tuple(sorted(headings, key=lambda heading: (heading.publication_type, not heading.primary)))
 
 
-def classes_of(headings: Iterable[Heading]) -> tuple[str, ...]:
-    """What makes a document a case of the scheme: what it is about, not what it is."""
-    return tuple(heading.id for heading in headings if heading.id and not heading.publication_type)
+def identified(scheme: HeadingScheme, headings: Iterable[Heading]) -> tuple[Heading, ...]:
+    """As the record gave them, each with its descriptor's id where MeSH knows its name."""
+    return tuple(h if h.id else replace(h, id=scheme.named(h.name) or "") for h in headings)

@@ -7,9 +7,9 @@ from classmark.casebase import items, standings
 from classmark.casebase.store import Step
 from classmark.domain.cases import Action, Decision, Origin, Standing
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.headings import HEADINGS, Heading
+from classmark.domain.headings import HEADINGS, Heading, classes_of
 from classmark.domain.subjects import with_accepted
-from classmark.workflows.headings.current import classes_of, current_headings, descriptors, updated
+from classmark.workflows.headings.current import current_headings, descriptors, updated
 from classmark.workflows.workspace import Workspace
 
 
