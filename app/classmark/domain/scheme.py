@@ -193,9 +193,9 @@ class Scheme:
         return shapes if all("9" in shape for shape in shapes) else set()
 
     def search(self, query: str, limit: int = 50) -> list[str]:
-        return [found.class_id for found in self.find(query)[:limit]]
+        return [found.class_id for found in self.matches(query)[:limit]]
 
-    def find(self, query: str) -> list[Found]:
+    def matches(self, query: str) -> list[Found]:
         """Classes by number, caption or term, best first; a well-formed number is found listed or not."""
         sought, number = Query(query), _folded(query).replace(" ", "")
         exact = self.resolve(query) if self.notation else self._spellings.get(_folded(query))

@@ -120,4 +120,4 @@ class ArrayFolder:
 
 
 def _checksum(array: Array) -> int:
-    return crc32(array.ravel(), crc32(f"{array.dtype.str}{array.shape}".encode()))
+    return crc32(array.ravel().view(np.uint8).data, crc32(f"{array.dtype.str}{array.shape}".encode()))

@@ -51,13 +51,13 @@ def download(source: Source, folder: Path, progress: Progress) -> list[Path]:
 
 def _from_hub(source: Source, folder: Path, progress: Progress) -> list[Path]:
     from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):
         """The client reports to a progress bar, and ours may cancel."""
 
         def __init__(self, total: int | None = None, **_: object) -> None:
-            super().__init__(total=total, disable=True)
+            super().__init__(total=total, disable=True)  # type: ignore[no-untyped-call]
 
         def update(self, n: int = 1) -> None:
             self.n += n

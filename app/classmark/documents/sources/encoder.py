@@ -75,7 +75,9 @@ class EncoderSource:
         if class_id in self._guide:
             return self._guide[class_id].description
         entry = self._scheme.classes.get(class_id)
-        return ". ".join(filter(None, (self._scheme.caption(class_id) or class_id, entry and entry.note)))
+        return ". ".join(
+            filter(None, (self._scheme.caption(class_id) or class_id, entry.note if entry else ""))
+        )
 
     @cached_property
     def _classes(self) -> tuple[Array, Array]:

@@ -111,7 +111,8 @@ def _letters(texts: list[str]) -> csr_matrix:
         np.uint32
     )
     count = len(letters) - _GRAM + 1
-    keys, inside = np.zeros(count, np.uint32), np.ones(count, np.bool_)
+    keys: Array = np.zeros(count, np.uint32)
+    inside = np.ones(count, np.bool_)
     for place in range(_GRAM):
         keys = keys << 5 | letters[place : place + count]
         if 0 < place < _GRAM - 1:
@@ -241,7 +242,7 @@ class GuideIndex:
 
     @cached_property
     def _members(self) -> Array:
-        return np.eye(self.sections.max() + 1, dtype=np.float32)[self.sections]
+        return np.asarray(np.eye(self.sections.max() + 1, dtype=np.float32)[self.sections])
 
 
 def _places(known: Array, keys: Array) -> Array:

@@ -185,7 +185,7 @@ def rule_tables(documents: Sequence[Document], scores: Array) -> dict[str, Array
             for subject, column in moves:
                 moved[rows, column] += shares[:, subject] * groups[rows, number]
     members = classes.groups.astype(np.float32)
-    placed = np.array([[found.place] for found in facts]).reshape(-1, 1)
+    placed = np.array([[found.place] for found in facts], np.bool_).reshape(-1, 1)
     return {
         "rule_form_in_title": in_title * schedule,
         "rule_form_in_subjects": in_subjects * schedule,
@@ -193,10 +193,10 @@ def rule_tables(documents: Sequence[Document], scores: Array) -> dict[str, Array
         "rule_group": groups @ members,
         "rule_group_class": moved,
         "rule_group_unnamed": (groups == 0).astype(np.float32) @ members > 0,
-        "rule_place": np.where(placed, classes.by_place, 0),
-        "rule_place_unnamed": np.where(placed, 0, classes.by_place),
-        "rule_twin": np.where(placed, 0, classes.placeless),
-        "rule_twin_placed": np.where(placed, classes.placeless, 0),
+        "rule_place": placed & classes.by_place,
+        "rule_place_unnamed": ~placed & classes.by_place,
+        "rule_twin": ~placed & classes.placeless,
+        "rule_twin_placed": placed & classes.placeless,
     }
 
 

@@ -14,7 +14,7 @@ def search(scheme: Scheme, query: str, limit: int = 50) -> list[Found]:
     if scheme.name == HEADINGS:
         return [Found(Rank.IN_ANY, 0, class_id) for class_id in scheme.search(query, limit)]
     best: dict[str, Found] = {}
-    for found in sorted([*scheme.find(query), *_through_mesh(scheme, query)]):
+    for found in sorted([*scheme.matches(query), *_through_mesh(scheme, query)]):
         best.setdefault(found.class_id, found)
     return list(best.values())[:limit]
 
@@ -30,14 +30,14 @@ def _through_mesh(scheme: Scheme, query: str) -> Iterator[Found]:
         """NLM's own class for the heading leads."""
         name, own = mesh.names[number], mesh.class_number(number)
         listed = scheme.notation == "nlm" and own in scheme.classes and scheme.offers(own)
-        same = [found._replace(term=name) for found in scheme.find(name) if found.rank <= Rank.SAME_WORDS]
+        same = [found._replace(term=name) for found in scheme.matches(name) if found.rank <= Rank.SAME_WORDS]
         return [Found(Rank.SAME_WORDS, -1, own, name)] * listed + same
 
     reworded = query
     for (start, end), (number, _) in reversed(named.items()):
         reworded = reworded[:start] + mesh.names[number] + reworded[end:]
     # What the user typed goes before its synonym.
-    yield from (f._replace(order=f.order + 1, term=f.term or reworded) for f in scheme.find(reworded))
+    yield from (f._replace(order=f.order + 1, term=f.term or reworded) for f in scheme.matches(reworded))
     if (number := int(mesh.look_up([query])[0])) < 0:
         # Last come the classes of the query's single subjects.
         for part, _ in named.values():
