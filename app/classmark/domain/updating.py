@@ -10,7 +10,14 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Any
 
-from classmark.domain.designations import designations_of, is_main, main_language, renamed, with_designations
+from classmark.domain.designations import (
+    DEFAULT_LANGUAGE,
+    designations_of,
+    is_main,
+    main_language,
+    renamed,
+    with_designations,
+)
 from classmark.domain.languages import language_code
 from classmark.domain.terms import Designation, Details, Term, Usage
 
@@ -102,6 +109,18 @@ def updated(ours: Term, theirs: Term, our_past: Iterable[Term] = (), their_past:
         elif key[0] not in _SINGLE:
             slots[key] = (*old, *(value for value in given if not _says_no_more([value], old)))
     return _assembled({key: values for key, values in slots.items() if values}, ours, theirs)
+
+
+def united(first: Term, second: Term) -> Term:
+    """Two rows of one file on the same concept, which English names if either has it."""
+    both = updated(first, second)
+    if main_language(second) == DEFAULT_LANGUAGE != main_language(first):
+        own = (replace(p, language=p.language or first.language) for p in both.details.definitions)
+        details = replace(both.details, definitions=tuple(own))
+        return with_designations(
+            replace(both, language=second.language, details=details), details.designations
+        )
+    return both
 
 
 def overruled(ours: Term, theirs: Term, our_past: Iterable[Term] = ()) -> Term:

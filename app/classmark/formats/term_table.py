@@ -6,10 +6,13 @@ A cell that someone has changed since counts over it.
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from classmark.domain.designations import designations_of, headword, usage_named, with_designations
 from classmark.domain.errors import ClassmarkError
+from classmark.domain.reading import Entry, Skipped
 from classmark.domain.terms import Details, Term
+from classmark.domain.updating import united
 from classmark.formats import term_columns
 from classmark.formats.columns import CLASS_ORIGIN, ITEM_WORDS
 from classmark.formats.roles import guess_roles
@@ -106,6 +109,26 @@ class Rows:
                 whole, {c: cell for c, cell in cells.items() if tidy(cell) != tidy(had.get(c, ""))}
             )
         return _from_cells(term, cells)
+
+
+def joined(entries: Iterable[Entry | Skipped]) -> Iterator[Entry | Skipped]:
+    """Neighbouring rows of one id as one entry, for a table that has a row for each term."""
+
+    def concept(entry: Entry | Skipped) -> object:
+        return (isinstance(entry, Entry) and entry.item.source_id) or object()
+
+    for _, (first, *rest) in groupby(entries, concept):
+        for entry in rest:
+            assert isinstance(first, Entry) and isinstance(entry, Entry)
+            assert isinstance(first.item, Term) and isinstance(entry.item, Term)
+            classes = tuple(dict.fromkeys(first.classes + entry.classes))
+            first = replace(
+                first,
+                item=united(first.item, entry.item),
+                classes=classes,
+                repairs=first.repairs + entry.repairs,
+            )
+        yield first
 
 
 def _unpacked(term: Term, packed: str) -> Term | None:

@@ -12,7 +12,6 @@ from classmark.casebase import items, standings, termbase
 from classmark.casebase.store import Step
 from classmark.domain.cases import Origin, Standing
 from classmark.domain.designations import (
-    DEFAULT_LANGUAGE,
     context_of,
     main_language,
     with_context,
@@ -22,7 +21,7 @@ from classmark.domain.designations import (
 from classmark.domain.items import Document, Occurrence
 from classmark.domain.reading import Entry, Span
 from classmark.domain.terms import NO_DETAILS, Field, Passage, Term
-from classmark.domain.updating import overruled, plainly_different, updated
+from classmark.domain.updating import overruled, plainly_different, united, updated
 from classmark.domain.vocabularies import MESH, is_global, link_to, mesh_id
 from classmark.formats.source import tidy
 from classmark.formats.term_columns import differences
@@ -175,10 +174,7 @@ class TermMatcher:
 
     def _joined(self, old: Term, term: Term) -> Term:
         if old.id in self._named:
-            both = updated(old, term)
-            if old.id not in self._stored and main_language(term) == DEFAULT_LANGUAGE != main_language(old):
-                return with_designations(replace(both, language=term.language), both.details.designations)
-            return both
+            return updated(old, term) if old.id in self._stored else united(old, term)
         own_id = self._own_ids.get(term.source_id) == old.id
         if self._is_bare(old.id) and not own_id and old.id not in self._classified:
             return self._candidate_described(old, term)
