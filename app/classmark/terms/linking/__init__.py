@@ -1,0 +1,1 @@
+"""Linking terms to the concepts of another vocabulary."""
