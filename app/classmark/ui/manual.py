@@ -59,7 +59,8 @@ def _title(page: Path) -> str:
 
 class _PageView(QTextBrowser):
     def __init__(self) -> None:
-        super().__init__(openLinks=False, tabChangesFocus=True)
+        super().__init__(openLinks=False)
+        self.setTabChangesFocus(True)
         self.setAccessibleName(self.tr("The page of the manual"))
         self.document().setDocumentMargin(14)
         self.page = FOLDER
@@ -113,7 +114,8 @@ class Manual(Dialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.heading.hide()
         self._pages = [page for name in CONTENTS if (page := FOLDER / f"{name}.md").is_file()]
-        self.contents = QListWidget(wordWrap=True)
+        self.contents = QListWidget()
+        self.contents.setWordWrap(True)
         self.contents.setAccessibleName(self.tr("Contents"))
         self.contents.addItems([_title(page) for page in self._pages])
         self.search = SearchBox(self.tr("Find in the manual"))

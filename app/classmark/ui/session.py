@@ -101,7 +101,7 @@ class Session:
         """After all the jobs that were given before."""
 
         def work(_: Progress) -> None:
-            self._long.submit(lambda: self._second and self._second.close())
+            self._long.submit(lambda: self._second.close() if self._second else None)
             self._long.stop()
             self._long.thread.join()
             if self.seen:

@@ -133,7 +133,7 @@ def test_nothing_similar_is_said_and_an_acceptance_is_the_next_precedent(curator
 def test_letters_typed_in_a_field_are_no_commands(curator):
     first = item(curator)
     curator.press("/")
-    curator.type("sor 12")
+    curator.type("sor qzx 12")
     curator.press("Return")
     assert decisions(curator, first) == []
     curator.press("Escape", "N")

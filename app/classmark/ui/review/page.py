@@ -1,291 +1,247 @@
-"""The review screen: the queue, the item with its suggestions, and the evidence."""
+"""What each key of the review screen does, and when it can."""
 
-from functools import partial
+from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeyEvent, QShortcut, QShowEvent
-from PySide6.QtWidgets import QApplication, QStackedWidget, QTextBrowser
+from PySide6.QtWidgets import QApplication, QTextEdit
 
-from classmark.domain.errors import CancelledError, ClassmarkError
-from classmark.domain.scheme import Kind
-from classmark.ui.browse.schedule import SchedulePane
+from classmark.domain.cases import Action, Decision
+from classmark.domain.items import Document, Occurrence
 from classmark.ui.desk import Desk
-from classmark.ui.headings.panel import HeadingsPanel
-from classmark.ui.review.decider import Decider
-from classmark.ui.review.item_panel import ItemPanel
-from classmark.ui.review.key_button import KeyButton
-from classmark.ui.review.precedents_panel import PrecedentsPanel
-from classmark.ui.review.queue_panel import QueuePanel
+from classmark.ui.review.call_number_dialog import CallNumberDialog
+from classmark.ui.review.markup import document_of
 from classmark.ui.review.record_dialog import RecordDialog
-from classmark.ui.review.remarks import explain_empty, remark_on
-from classmark.ui.review.suggestions_panel import SuggestionsPanel
+from classmark.ui.review.screen import ReviewScreen
 from classmark.ui.review.worklist import Worklist
-from classmark.ui.widgets import Page, Panel, Placeholder, Splitter, column, is_enter
-from classmark.ui.worker import Job
-from classmark.workflows.review import reviewing
-from classmark.workflows.review.reviewing import Sheet, Support
+from classmark.ui.widgets import shortened
+from classmark.workflows.review.deciding import decide
+from classmark.workflows.review.queueing import decisions_before
+from classmark.workflows.review.reviewing import Sheet, accept_with_headings, record_of
+from classmark.workflows.shelving.call_numbers import Proposal, propose_call_number
+from classmark.workflows.terms.editing import accept_whole_term, mark_not_a_term
+from classmark.workflows.workspace import Workspace
 
-# For this long the item before stays on the screen, so that moving on does not flicker.
-PATIENCE_MS = 150
-# In per cent: the height of the item, and the width of the evidence.
-_SHARES = {"records": (36, 44), "abstracts": (52, 44), "terms": (38, 52)}
+_ALWAYS = frozenset({"next", "previous", "filter", "copy"})
+_NEED_A_CLASS = {"accept", "call_number", "whole_term", "tick"}
 
 
-class ReviewPage(Page):
+class ReviewPage(ReviewScreen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        # None while the next one is on its way: no key then decides anything.
-        self.sheet: Sheet | None = None
-        self.support: Support | None = None
-        self._shown = 0
-        self._loading: Job | None = None
-        self._supports: dict[str, Support] = {}
-        self.queue = QueuePanel(desk)
-        self.item = ItemPanel(desk)
-        self.suggestions = SuggestionsPanel(desk)
-        self.precedents = PrecedentsPanel(desk)
-        self.headings = HeadingsPanel(desk)
-        self.schedule = SchedulePane(desk)
-        self._browser = Panel(self.tr("Schedule: Enter picks a class"), self.schedule)
-        self._browser.header.addWidget(KeyButton(self.tr("Precedents"), "B", self.toggle_schedule))
-        self._decider = Decider(self)
-        self._arranged = False
-        # From the outside in: a panel is styled anew each time that it or an ancestor gets a parent.
-        self._sides = Splitter()
-        self._middle, self._right = Splitter(vertical=True), QStackedWidget()
-        self._beside, self._evidence = Splitter(vertical=True), QStackedWidget()
-        self.work, whole = Placeholder(self._sides), Splitter()
-        self.setLayout(column(whole))
-        whole.hold(self.queue, self.work)
-        self._sides.hold(self._middle, self._right)
-        self._middle.hold(self.item, self.suggestions)
-        self._right.addWidget(self._beside)
-        self._beside.hold(self._evidence, self.headings)
-        self._evidence.addWidget(self.precedents)
-        self._evidence.addWidget(self.headings.details)
-        self._right.addWidget(self._browser)
-        whole.arrange("review", [20, 80])
-        self._arrange("records")
-        self.setFocusProxy(self.suggestions)
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
-        self._patience.timeout.connect(self._show_waiting)
-        self._connect()
+        # For a curator who accepts first and then pastes into the catalogue.
+        self._last_call_number = ""
 
-    def refresh(self) -> None:
-        self.queue.refresh()
-
-    def reveal(self, request: object) -> None:
-        """A `Worklist`, or the id of an item that was just added, or whose decision was undone or redone."""
-        if isinstance(request, Worklist):
-            self.queue.show_worklist(request)
-        elif isinstance(request, int):
-            self.hold()
-            self._shown = 0
-            self.queue.seek(request)
-            self.suggestions.focus()
-
-    def perform(self, action: str) -> None:
-        if action in self._decider.possible():
-            self._decider.perform(action)
-
-    def load(self, item: int) -> None:
-        self.hold()
-        if not item:
-            self._shown = 0
-            self.headings.show_item(None)
-            self.work.say(*explain_empty(self.desk, self.queue))
-            self._offer()
-            return
-        scheme, worklist = self.desk.scheme, self.queue.worklist
-        doubted = bool(worklist and worklist.audit and item not in self.queue.model.done)
-        headings = self.headings.chosen if item == self._shown else None
-        self._patience.start()
-        self._loading = self.desk.read(
-            self.tr("Preparing suggestions"),
-            lambda workspace, progress: reviewing.sheet(workspace, scheme, item, doubted, progress, headings),
-            self._show_sheet,
-            key=self,
-            failed=self._fail,
-        )
-
-    def hold(self) -> None:
-        """No key decides anything until the next `load` has been answered."""
-        self.sheet = None
-        self._patience.stop()
-        if self._loading:
-            self._loading.drop()
-
-    def choose_headings(self) -> None:
-        self._right.setCurrentIndex(0)
-        self.headings.focus()
-
-    def toggle_schedule(self) -> None:
-        if self.schedule.isVisible():
-            self._right.setCurrentIndex(0)
-            self.suggestions.focus()
-        else:
-            self._right.setCurrentWidget(self._browser)
-            self.schedule.setFocus()
-
-    def read_precedent(self, position: int = 0) -> None:
-        if self.support and self.support.grounds.precedents:
-            items = [case.item for _, case in self.support.grounds.precedents]
-            RecordDialog(self.desk, self.window(), items, position).open()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        focus = QApplication.focusWidget()
-        if event.key() == Qt.Key.Key_Escape:
-            self.suggestions.end_search() if self.suggestions.searching else self.suggestions.focus()
-        elif is_enter(event) and not event.isAutoRepeat():
-            if focus is self.queue.view:
-                self.suggestions.focus()
-            elif focus is self.suggestions.list or isinstance(focus, QTextBrowser):
-                self.perform("accept")
-        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and focus is self.suggestions:
-            self.queue.step(-1 if event.key() == Qt.Key.Key_Left else 1)
-        else:
-            super().keyPressEvent(event)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._offer()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.offered.emit(frozenset())
-
-    def _connect(self) -> None:
-        self.queue.moved.connect(self.load)
-        self.queue.view.clicked.connect(self.suggestions.focus)
-        for box in (self.queue.filters.search, self.queue.filters.branch):
-            box.returnPressed.connect(self.suggestions.focus)
-            box.stepped.connect(self.queue.step)
-        self.suggestions.changed.connect(self._follow_highlight)
-        self.suggestions.list.turned.connect(self.queue.step)
-        self.suggestions.list.doubleClicked.connect(lambda: self.perform("accept"))
-        self.precedents.opened.connect(self.read_precedent)
-        self.headings.changed.connect(self._follow_headings)
-        self.headings.entered.connect(self._evidence.setCurrentIndex)
-        self.headings.left.connect(self.suggestions.focus)
-        self.headings.accepted.connect(lambda: self.perform("accept"))
-        self.schedule.picked.connect(self.suggestions.take)
-        for position in range(9):
-            QShortcut(str(position + 1), self, partial(self._pick, position))
-
-    def start_over(self) -> None:
-        self.hold()
-        self._shown, self._arranged = 0, False
-        self.queue.start_over()
-        self.headings.show_item(None)
-        self._patience.start()
-
-    def _arrange(self, kind: str) -> None:
-        item, evidence = _SHARES[kind]
-        self._sides.arrange(f"review-{kind}-work", [100 - evidence, evidence])
-        self._middle.arrange(f"review-{kind}-middle", [item, 100 - item])
-        self._beside.arrange("review-headings", [62, 38])
-
-    def _follow_headings(self) -> None:
-        if self._shown == self.queue.item:
-            self.suggestions.follows_best = self.suggestions.untouched
-            self.load(self._shown)
-
-    def _pick(self, position: int) -> None:
-        if self.sheet:
-            self.suggestions.pick(position)
-
-    def _show_work(self) -> None:
-        if self.work.currentWidget() is not self.work.content:
-            focus = QApplication.focusWidget()
-            self.work.show_content()
-            if self.isVisible() and not self.queue.filters.isAncestorOf(focus or self):
-                self.suggestions.focus()
-
-    def _show_waiting(self) -> None:
-        scheme, item, loading = self.desk.scheme, self.queue.item, self._loading
-
-        def arrive(bare: Sheet) -> None:
-            if loading and not (loading.ended or loading.dropped):
-                self._show_sheet(bare)
-
-        if item != self._shown or not item:
-            self._shown = 0
-            self._show_work()
-            entry = self.queue.model.row_at(self.queue.view.position)
-            self.item.show_item(entry.item if entry else None)
-            self.headings.show_item(None)
-            self.suggestions.wait()
-        if item:
-            self.desk.ask(partial(reviewing.bare_sheet, scheme=scheme, item=item), arrive, failed=self._fail)
-
-    def _show_sheet(self, sheet: Sheet) -> None:
-        item = sheet.review.item
-        if item.id != self.queue.item:
-            return
-        self._patience.stop()
-        self.sheet, self.support = sheet, None
-        self._supports = {sheet.support.class_id: sheet.support} if sheet.support else {}
-        self._show_work()
-        if not self._arranged:
-            # Once for a scheme, so that the panels stay still from item to item.
-            self._arranged = True
-            self._arrange(
-                "terms" if self.desk.kind is Kind.TERMS else "records" if sheet.shelved else "abstracts"
-            )
-        self.item.show_item(item)
-        self.headings.show_item(item)
-        self.suggestions.times = len(self.queue.with_repeats(item.id))
-        self.suggestions.show_sheet(sheet, remark_on(sheet, self.queue.worklist), item.id == self._shown)
-        self._shown = item.id
-        self.queue.model.scheme = sheet.scheme
-        if sheet.advised:
-            self.queue.model.take_review(item.id, sheet.review.advice)
-        self._follow_highlight()
-
-    def _fail(self, error: Exception) -> None:
-        self._patience.stop()
-        self._shown = 0
-        known = isinstance(error, ClassmarkError)
-        text = str(error) if known and not isinstance(error, CancelledError) else ""
-        again = (self.tr("Try again"), lambda: self.load(self.queue.item))
-        self.work.say(self.tr("No suggestions were prepared"), text, "warning", again)
-        self._offer()
-        if not known:
-            self.desk.show_error(error)
-
-    def _follow_highlight(self) -> None:
-        candidate, sheet, scheme = self.suggestions.list.highlighted, self.sheet, self.desk.scheme
-        if candidate:
-            self.schedule.show_class(candidate.class_id)
-        if candidate is None:
-            self.support = None
-            self.precedents.clear()
-        elif sheet and candidate.class_id in self._supports:
-            if self.support is not self._supports[candidate.class_id]:
-                self.support = self._supports[candidate.class_id]
-                self._show_support()
-        elif sheet:
-
-            def arrive(support: Support) -> None:
-                if sheet is self.sheet:
-                    self._supports[support.class_id] = support
-                    self._follow_highlight()
-
-            self.desk.ask(
-                lambda workspace: reviewing.support(workspace, scheme, sheet.review.item, candidate.class_id),
-                arrive,
-                key=self.precedents,
-            )
-        self._offer()
-
-    def _show_support(self) -> None:
-        if self.support and self.sheet:
-            self.precedents.show_support(self.sheet.review.item, self.support)
-            self.item.show_evidence(self.support.grounds.evidence)
-
-    def _offer(self) -> None:
-        possible, shown = self._decider.possible(), self._decider.buttons()
+    def offer(self) -> None:
+        possible, shown = self._possible(), self._buttons()
         if self.isVisible():
             self.offered.emit(possible)
-        if self.sheet or not self._shown:
+        if self.sheet or not self.shown:
             self.suggestions.offer(possible, shown)
             self.item.offer(possible, shown)
+
+    def _buttons(self) -> frozenset[str]:
+        """The actions that suit the kind of item and its standing."""
+        sheet = self.sheet
+        if sheet is None:
+            return frozenset({"reject", "skip", "out_of_scope", "full_record"})
+        item, names = sheet.review.item, {"skip", "full_record"}
+        if sheet.review.standing.origin:
+            names |= {"confirm", "retire"}
+        elif isinstance(item, Document):
+            names |= {"reject", "out_of_scope"}
+        else:
+            names |= {"reject", "not_a_term"}
+        if isinstance(item, Occurrence):
+            names.add("whole_term")
+        if len(self.queue.with_repeats(item.id)) > 1:
+            names.add("one_by_one")
+        if isinstance(item, Document) and sheet.shelved:
+            names |= {"call_number", "copy"}
+        if (document := document_of(item)) and document.text:
+            names.add("abstract_terms")
+        return frozenset(names)
+
+    def _possible(self) -> frozenset[str]:
+        if self.sheet is None:
+            return _ALWAYS
+        panel, highlighted = self.suggestions, self.suggestions.list.highlighted
+        names = {*_ALWAYS, *self._buttons(), "accept", "tick", "search", "schedule", "note", "out_of_scope"}
+        if not panel.chosen:
+            names -= _NEED_A_CLASS
+        if highlighted is None or highlighted.confidence is None or panel.searching:
+            names.discard("reject")
+        if not self.headings.isHidden():
+            names.add("headings")
+        if panel.hides_guesses:
+            names.add("guess")
+        if self.support and self.support.grounds.precedents:
+            names.add("precedent")
+        return frozenset(names)
+
+    def perform(self, action: str) -> None:
+        always: dict[str, Callable[[], object]] = {
+            "next": lambda: self.queue.step(1),
+            "previous": lambda: self.queue.step(-1),
+            "filter": self.queue.filters.show_all,
+            "copy": self._copy,
+        }
+        if action in always:
+            always[action]()
+        elif self.sheet and action in self._possible():
+            self._commands(self.sheet)[action]()
+
+    def _commands(self, sheet: Sheet) -> dict[str, Callable[[], object]]:
+        panel = self.suggestions
+        item, highlighted = sheet.review.item, panel.list.highlighted
+        rejected = (highlighted.class_id,) if highlighted else ()
+        return {
+            "accept": lambda: self._accept(sheet),
+            "reject": lambda: self._decide(sheet, Action.REJECT, rejected),
+            "skip": lambda: self._decide(sheet, Action.SKIP),
+            "out_of_scope": lambda: self._decide(sheet, Action.OUT_OF_SCOPE),
+            "confirm": lambda: self._decide(sheet, Action.CONFIRM, sheet.review.standing.classes),
+            "retire": lambda: self._decide(sheet, Action.RETIRE),
+            "whole_term": lambda: self._accept_whole_term(sheet),
+            "not_a_term": lambda: self._refuse_term(sheet),
+            "tick": panel.list.tick,
+            "search": panel.begin_search,
+            "headings": self.choose_headings,
+            "schedule": self.toggle_schedule,
+            "one_by_one": lambda: self.reveal(Worklist(item.name, self.queue.with_repeats(item.id))),
+            "note": panel.write_note,
+            "guess": panel.show_guesses,
+            "call_number": lambda: self._finish_call_number(sheet),
+            "full_record": lambda: RecordDialog(self.desk, self.window(), [item]).open(),
+            "precedent": self.read_precedent,
+            "abstract_terms": lambda: self.desk.go("terms", document_of(item)),
+        }
+
+    def _accept(self, sheet: Sheet) -> None:
+        panel = self.suggestions
+        if panel.searching and panel.list.highlighted:
+            panel.take(panel.list.highlighted)
+        elif panel.confirms:
+            self._decide(sheet, Action.CONFIRM, sheet.review.standing.classes)
+        else:
+            self._decide(sheet, Action.ACCEPT, panel.chosen, panel.typed_call_number)
+
+    def _copy(self) -> None:
+        focus = QApplication.focusWidget()
+        if isinstance(focus, QTextEdit) and focus.textCursor().hasSelection():
+            focus.copy()
+            return
+        shown = self.suggestions.call_number or ", ".join(self.suggestions.chosen)
+        if text := shown if self.sheet else self._last_call_number:
+            QApplication.clipboard().setText(text)
+            self.desk.notify(self.tr("Copied {0}.").format(text))
+
+    def _finish_call_number(self, sheet: Sheet) -> None:
+        document = sheet.review.item
+        assert isinstance(document, Document)
+        classes, scheme = self.suggestions.chosen, self.desk.scheme
+
+        def show(proposal: Proposal) -> None:
+            if sheet is self.sheet:
+                dialog = CallNumberDialog(self.desk, self.window(), document, proposal)
+                dialog.accepted.connect(
+                    lambda: self._decide(sheet, Action.ACCEPT, classes, dialog.call_number)
+                )
+                dialog.open()
+
+        self.desk.ask(
+            lambda workspace: propose_call_number(workspace, scheme, document, classes[0]),
+            show,
+            key=CallNumberDialog,
+        )
+
+    def _decision(
+        self, sheet: Sheet, action: Action, classes: tuple[str, ...], call_number: str = ""
+    ) -> Decision:
+        suggestions = sheet.review.advice.suggestions
+        confidences = {suggestion.class_id: suggestion.confidence for suggestion in suggestions}
+        return Decision(
+            sheet.review.item.id,
+            action,
+            classes,
+            sheet.suggested,
+            confidences.get(classes[0]) if classes else None,
+            self.suggestions.note.text().strip(),
+            call_number,
+        )
+
+    def _decide(
+        self, sheet: Sheet, action: Action, classes: tuple[str, ...] = (), call_number: str = ""
+    ) -> None:
+        decision = self._decision(sheet, action, classes, call_number)
+        headings = self.headings.chosen if action in (Action.ACCEPT, Action.CONFIRM) else None
+        repeats = self.queue.with_repeats(decision.item)[1:]
+
+        def store(workspace: Workspace, scheme: str) -> list[int]:
+            if headings is not None:
+                accept_with_headings(workspace, scheme, decision, headings)
+            else:
+                decide(workspace, scheme, [decision, *(Decision(item, action, classes) for item in repeats)])
+            return [] if action in (Action.REJECT, Action.SKIP) else [decision.item]
+
+        self._store(store, lambda: self._told(decision, sheet.review.item.name), stay=action is Action.REJECT)
+
+    def _accept_whole_term(self, sheet: Sheet) -> None:
+        decision = self._decision(sheet, Action.ACCEPT, self.suggestions.chosen)
+        others = [Decision(item, Action.ACCEPT, decision.classes) for item in self.queue.selected[1:]]
+        told = self.tr("Accepted {0} for {1}").format(", ".join(decision.classes), self._selection(sheet))
+
+        def store(workspace: Workspace, scheme: str) -> list[int]:
+            with workspace.step(told):
+                return [i for each in (decision, *others) for i in accept_whole_term(workspace, scheme, each)]
+
+        self._store(store, lambda: self.tr("{0}, in every text.").format(told))
+
+    def _refuse_term(self, sheet: Sheet) -> None:
+        chosen, what = self.queue.selected, self._selection(sheet)
+        self._store(
+            lambda workspace, scheme: mark_not_a_term(workspace, scheme, chosen),
+            lambda: self.tr("Not a term, and not to be offered again: {0}.").format(what),
+        )
+
+    def _selection(self, sheet: Sheet) -> str:
+        count = len(self.queue.selected)
+        return self.tr("{0:,} terms").format(count) if count > 1 else f"“{shortened(sheet.review.item.name)}”"
+
+    def _store(
+        self, store: Callable[[Workspace, str], list[int]], told: Callable[[], str], stay: bool = False
+    ) -> None:
+        """`store` returns the items that it has dealt with. The screen moves on only once they are saved."""
+        scheme, item = self.desk.scheme, self.queue.item
+
+        def work(workspace: Workspace) -> tuple[dict[int, int], str]:
+            settled = decisions_before(workspace, scheme, store(workspace, scheme))
+            return settled, record_of(workspace, scheme, item)[0].call_number
+
+        def stored(outcome: tuple[dict[int, int], str]) -> None:
+            settled, self._last_call_number = outcome
+            self.desk.notify(told())
+            if scheme != self.desk.scheme:
+                return
+            if stay:
+                self.suggestions.note.clear()
+                self.load(self.queue.item)
+            else:
+                self.queue.move_on(item, settled)
+
+        self.hold()
+        self.desk.change(work, stored, source=self, failed=self._not_stored)
+
+    def _not_stored(self, error: Exception) -> None:
+        self.desk.show_error(error)
+        self.load(self.queue.item)
+
+    def _told(self, decision: Decision, name: str) -> str:
+        sentence = {
+            Action.ACCEPT: self.tr("Accepted {0} for “{1}”."),
+            Action.REJECT: self.tr("Rejected {0} for “{1}”."),
+            Action.SKIP: self.tr("Skipped “{1}”; it comes again at the end."),
+            Action.OUT_OF_SCOPE: self.tr("“{1}” is out of scope."),
+            Action.CONFIRM: self.tr("“{1}” keeps {0}."),
+            Action.RETIRE: self.tr("“{1}” is retired, and no longer a precedent."),
+        }[decision.action]
+        whole = self._last_call_number if decision.action is Action.ACCEPT else ""
+        return sentence.format(whole or ", ".join(decision.classes), shortened(name, 80))

@@ -140,6 +140,7 @@ class QueuePanel(Panel):
 
     def _arrive(self, listing: Listing) -> None:
         position = self.view.position if self._listed else 0
+        overtaken = bool(self._touched) and not self._listed
         kept = [self._sought, self.item if self._listed else 0]
         self._listed, self._sought = True, 0
         self.model.doubt_advice()
@@ -152,6 +153,9 @@ class QueuePanel(Panel):
             self._list.say(empty, icon="search" if self.filters.narrows else "inbox")
         item = next((item for item in kept if item and item in listing.ids), 0)
         self._go(listing.ids.index(item) if item else self.model.next_open(max(position, 0) - 1), again=True)
+        if overtaken:
+            # Items were decided while this list was being made.
+            self.refresh()
 
     def _fail(self, error: Exception) -> None:
         self._desk.show_error(error)
