@@ -55,7 +55,7 @@ def _descriptors(source: Source) -> Iterator[Concept | Skipped]:
             yield Skipped(position, str(error))
             continue
         labels = [("en", term) for term in found.terms if term]
-        yield Concept(position, found.id, labels, classes=tuple(found.trees), note=found.scope_note)
+        yield Concept(position, found.id, labels, classes=tuple(found.trees), definition=found.scope_note)
 
 
 def read(source: Source, options: ReadOptions) -> Reading:
