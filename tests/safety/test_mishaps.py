@@ -88,12 +88,18 @@ def test_a_disk_that_fills_while_an_import_is_saved(base, large_file):
 def test_a_disk_that_fills_during_an_export_leaves_the_earlier_file(base, name):
     target = base.with_name(name)
     target.write_text("last week's export")
+    with opened(base) as workspace:
+        decide(workspace, "nlm", [Decision(i, Action.ACCEPT, ("WG 370",)) for i in waiting(workspace, "nlm")])
     result = classmark("export", base, target, size_limit=4000)
     assert result.returncode == 1
+    assert "too large" in result.stderr
     assert len(result.stderr.splitlines()) == 1, result.stderr
     assert target.read_text() == "last week's export"
     assert set(base.parent.iterdir()) == {base, target}
-    assert decided(base) == (1, 43)
+    assert decided(base) == (44, 0)
+    # Nothing was marked as sent, and only the limit stood in the way.
+    assert run_command(["export", str(base), str(target), "--new"]) == 0
+    assert target.stat().st_size > 4000
 
 
 @posix

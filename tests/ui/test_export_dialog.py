@@ -39,7 +39,7 @@ def test_the_difference_is_shown_and_enter_exports_it_once(user, tmp_path, save_
     dialog.field.setFocus()
     user.press("Ctrl+A")
     user.type("096")
-    assert "096 ## $8 1\\p $a WG 370" in dialog.difference.toPlainText()
+    assert "096 ## $a WG 370" in dialog.difference.toPlainText()
     path = save_as("out.mrc")
     user.press("Return")
     assert [record["096"]["a"] for record in pymarc.MARCReader(path.read_bytes())] == ["WG 370"]
@@ -63,12 +63,13 @@ def test_a_table_goes_back_as_a_table_but_never_over_its_input(user, tmp_path, s
     ]
 
 
-def test_a_table_reaches_marc_only_through_a_fresh_export(user, tmp_path, monkeypatch):
+def test_a_table_reaches_marc_as_new_records_or_through_a_fresh_export(user, tmp_path, monkeypatch):
     dialog = at_export(user, tmp_path, "id,title\n1,Heart\n", "in.csv")
     dialog.formats.setCurrentText("MARCXML (.xml)")
     user.settle()
-    assert not dialog.export_button.isEnabled()
+    assert "new, brief records" in dialog.remarks.text() and "245 00" in dialog.difference.toPlainText()
     fresh = saved(tmp_path, marc(marc_record("1", "Heart")), "fresh.mrc")
     monkeypatch.setattr(export_dialog, "choose_files", lambda *_: [fresh])
     user.click(dialog.onto_button)
     assert dialog.export_button.isEnabled() and "060 #4" in dialog.difference.toPlainText()
+    assert "245" not in dialog.difference.toPlainText()

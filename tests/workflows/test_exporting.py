@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 import subprocess
 import zipfile
@@ -88,7 +89,7 @@ def test_yaz_reads_the_export(workspace, name, syntax):
     assert done.stdout.decode().strip().splitlines()[1:] == [
         "001 0033",
         "060 00 $a W 21 $b B493a 2020",
-        "060  4 $8 1\\p $a W 50",
+        "060  4 $8 1\\p $a W 50 $b B493a 2020",
         "245 10 $a Ärzte im Dienst : $b ein Leitfaden / $c Anna Berg.",
         f"883 0  $8 1\\p $a Classmark: nlm $d {TODAY:%Y%m%d}",
     ]
@@ -109,9 +110,12 @@ def test_real_records_change_by_the_two_fields_alone(workspace, shared_data, nam
         return [record.split(b"\x1e")[1:] for record in content.split(b"\x1d")[:-1]]
 
     originals = bodies(path.read_bytes())
+    # The library's own 060 gives way to its correction.
+    own = re.compile(rb" 4\x1fa(Q[S-Z]|W[A-Z]{0,2})(?![a-z])")
+    corrected = [[body for body in record if not own.match(body)] for record in originals]
     for record in bodies(sent(workspace, "out.mrc").read_bytes()):
-        kept = [body for body in record if not body.endswith(b"\\p\x1faWB 1") and b"Classmark" not in body]
-        assert len(kept) == len(record) - 2 and kept in originals
+        kept = [body for body in record if b"\\p\x1faWB 1" not in body and b"Classmark" not in body]
+        assert len(kept) == len(record) - 2 and kept in originals + corrected
 
 
 def test_by_default_marc_holds_the_decisions_not_yet_exported(workspace):
@@ -126,7 +130,7 @@ def test_by_default_marc_holds_the_decisions_not_yet_exported(workspace):
         sent(workspace, "out.mrc")
     assert workspace.path.with_name("out.mrc").read_bytes() == first
     accept(workspace, "3", "WI 17")
-    assert [record[0] for record in fields(sent(workspace, "out.mrc"))] == ["=001  3"]
+    assert [record[0] for record in fields(sent(workspace, "next.mrc"))] == ["=001  3"]
     assert len(fields(sent(workspace, "out.mrc", only_new=False))) == 2
 
 
@@ -136,7 +140,7 @@ def test_a_decision_undone_after_its_export_goes_out_as_the_original_record(work
     sent(workspace, "out.mrc")
     history.undo(workspace)
     assert preview(workspace, None, ".mrc").changes[0].removed
-    assert sent(workspace, "out.mrc").read_bytes() == marc(RECORDS[0])
+    assert sent(workspace, "next.mrc").read_bytes() == marc(RECORDS[0])
     assert preview(workspace, None, ".mrc").empty
 
 
@@ -165,13 +169,12 @@ def test_a_field_too_long_for_binary_marc_names_its_record_and_offers_marcxml(wo
     assert len(fields(sent(workspace, "out.xml"))) == 1
 
 
-def test_a_source_that_was_not_marc_is_told_what_it_can_go_to(workspace):
+def test_a_table_goes_back_as_a_table_and_an_unknown_extension_is_told_the_choices(workspace):
     bring(workspace, "id,title\n1,Heart failure\n", "in.csv")
     accept(workspace, "1", "WG 370")
     assert offer(workspace, None).formats[0].name == "CSV"
-    for name in ("out.mrc", "out.docx"):
-        with pytest.raises(ClassmarkError, match=r"CSV \(\.csv\), XLSX \(\.xlsx\), RIS"):
-            sent(workspace, name)
+    with pytest.raises(ClassmarkError, match=r"CSV \(\.csv\), XLSX \(\.xlsx\), RIS"):
+        sent(workspace, "out.docx")
 
 
 def test_k10plus_gets_ppn_and_045c(workspace):
@@ -229,7 +232,7 @@ def test_ris_keeps_its_own_lines_and_gains_keywords(workspace):
 def test_no_export_overwrites_an_input_or_the_case_base(workspace):
     bring(workspace, TABLE, "in.csv")
     for name in ("in.csv", "library.classmark"):
-        with pytest.raises(ClassmarkError, match="another name"):
+        with pytest.raises(ClassmarkError, match=r"another name|cannot be exported"):
             sent(workspace, name)
     assert workspace.path.with_name("in.csv").read_text() == TABLE
 

@@ -1,10 +1,11 @@
 """What exports read, and the record of what each has sent."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping
 
-from classmark.casebase.store import CaseBase
-from classmark.domain.cases import Action
+from classmark.casebase.store import CaseBase, unpack
+from classmark.domain.cases import Action, Origin
 
 # Who decided an item's classes: (confidence, curator, time).
 Decider = tuple[float | None, str, str]
@@ -40,14 +41,50 @@ def document_ids(base: CaseBase) -> list[int]:
     return [item for (item,) in base.rows("SELECT id FROM documents ORDER BY id")]
 
 
-def document_sources(base: CaseBase) -> dict[int, int]:
-    return dict(base.rows("SELECT document, source FROM originals"))
+def document_sources(base: CaseBase) -> defaultdict[int, list[int]]:
+    """A document can have come twice: as a record, and as a table's row."""
+    found = defaultdict(list)
+    for document, source in base.rows("SELECT document, source FROM originals ORDER BY source"):
+        found[document].append(source)
+    return found
 
 
-def source_columns(base: CaseBase) -> dict[int, list[str]]:
-    """Each imported file's headers; none unless it was a table."""
+def source_columns(base: CaseBase) -> dict[int, dict[str, str]]:
+    """Each imported file's headers with their roles; none unless it was a table."""
     rows = base.rows("SELECT id, columns FROM sources ORDER BY id")
-    return {source: [header for header, _ in json.loads(columns or "[]")] for source, columns in rows}
+    return {source: dict(json.loads(columns or "[]")) for source, columns in rows}
+
+
+def class_fields(base: CaseBase, scheme: str) -> list[str]:
+    """The fields and columns that gave this scheme its classes, the one that gave most first."""
+    rows = base.rows(
+        "SELECT class_field FROM originals JOIN sources ON sources.id = source WHERE document IN"
+        " (SELECT item FROM all_standings WHERE scheme = ? AND (origin = ? OR proposed != ''))"
+        " GROUP BY class_field ORDER BY count(*) DESC",
+        *(scheme, Origin.IMPORTED),
+    )
+    return [name for (name,) in rows]
+
+
+def as_imported(base: CaseBase, scheme: str) -> dict[int, tuple[tuple[str, ...], str]]:
+    """The classes and call number with which each case was imported, where it has been decided on since."""
+    rows = base.rows(
+        "SELECT item, classes, call_number FROM all_standings WHERE scheme = ?1 AND origin = ?2"
+        " AND +added NOT IN undone AND item IN (SELECT item FROM decisions WHERE scheme = ?1)"
+        " ORDER BY +added",
+        *(scheme, Origin.IMPORTED),
+    )
+    return {item: (unpack(classes), call_number) for item, classes, call_number in rows}
+
+
+def accepted(base: CaseBase, scheme: str, curator: str = "") -> list[int]:
+    """The items that were given a class, by this curator or else by anyone, earliest first."""
+    rows = base.rows(
+        "SELECT item FROM decisions WHERE scheme = ? AND action IN (?, ?) AND ? IN ('', curator)"
+        " GROUP BY item ORDER BY max(added), item",
+        *(scheme, Action.ACCEPT, Action.CORRECT, curator),
+    )
+    return [item for (item,) in rows]
 
 
 def source_formats(base: CaseBase) -> set[str]:
@@ -59,12 +96,4 @@ def places(base: CaseBase) -> list[tuple[int, int, int, int, int]]:
     return base.rows(
         "SELECT id, document, start, end, term FROM occurrences"
         " WHERE term NOT IN (SELECT id FROM terms WHERE excluded) ORDER BY document, start, end DESC"
-    )
-
-
-def concept_ids(base: CaseBase) -> dict[int, str]:
-    """For each term, the id that its file gave or else one that outlasts renaming and merging case-bases."""
-    stable = "'cm-' || lower(hex(substr(uuid, 1, 8)))"
-    return dict(
-        base.rows(f"SELECT id, coalesce(nullif(source_id, ''), {stable}) FROM terms WHERE NOT excluded")
     )

@@ -29,12 +29,18 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--preview", action="store_true", help="print the difference and write nothing")
     marc = parser.add_argument_group("MARC")
     marc.add_argument("--onto", metavar="FILE", type=Path, help="apply the decisions to this fresh export")
-    marc.add_argument("--field", default="", help="the field that takes the class; default for NLM: 060")
+    marc.add_argument(
+        "--field",
+        default="",
+        help="the field that takes the class; default: where your records have it, or 060",
+    )
     marc.add_argument("--agency", metavar="CODE", default="", help="your library's code, for 883 $q")
+    skos = parser.add_argument_group("SKOS")
+    skos.add_argument("--base-uri", metavar="URI", default="", help="what the concepts' URIs begin with")
 
 
 def run(args: Namespace) -> None:
-    options = ExportOptions(args.only_new, args.field, args.agency, args.onto)
+    options = ExportOptions(args.only_new, args.field, args.agency, args.onto, args.base_uri)
     with opened(args.base) as workspace:
         if args.preview:
             preview = exporting.preview(

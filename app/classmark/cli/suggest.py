@@ -8,7 +8,7 @@ from classmark.cli.common import StderrProgress, base_argument, counted, positiv
 from classmark.cli.extract_terms import WHAT_TO_LOAD
 from classmark.cli.masterclass_options import masterclass_arguments, masterclass_settings
 from classmark.domain.scheme import Kind
-from classmark.workflows.review.suggesting import write_suggestions
+from classmark.workflows.exporting.suggestions import write_suggestions
 from classmark.workflows.workspace import opened
 from classmark.workflows.workspace.methods import METHODS, method_for
 
@@ -21,6 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
     scheme_option(parser)
     parser.add_argument("--top", metavar="N", type=positive, default=5, help="classes an item; default: 5")
     parser.add_argument("--method", choices=sorted({name for _, name in METHODS}), default="best")
+    parser.add_argument("--call-numbers", action="store_true", help="add a last column, call number")
     masterclass_arguments(parser)
 
 
@@ -34,7 +35,7 @@ def run(args: Namespace) -> None:
 
             engine = masterclass_with(workspace, scheme.name, settings, progress)
         count, unanswered = write_suggestions(
-            workspace, args.scheme, args.output, args.top, args.method, progress, engine
+            workspace, args.scheme, args.output, args.top, args.method, progress, engine, args.call_numbers
         )
     print(f"Wrote suggestions for {counted(count, 'item')} to {args.output}.")
     if unanswered:

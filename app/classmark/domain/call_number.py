@@ -130,7 +130,14 @@ class _Filing:
     @classmethod
     def of(cls, document: Document, class_id: str) -> "_Filing":
         title = cutters.filing_title(document)
-        author = "" if class_id in _BY_TITLE_MARK else cutters.author_entry(document)
+        author = cutters.author_entry(document)
+        # A serial files under its title, unless it is a body's own.
+        if (
+            author
+            and class_id in _BY_TITLE_MARK
+            and not cutters.is_body(document.authors[0], document.main_entry)
+        ):
+            author = ""
         subject = cutters.subject_entry(document, class_id)
         work = (author or title) if subject else title if author else ""
         surnames = frozenset(cutters.person(name).partition("\t")[0] for name in document.authors)
@@ -197,7 +204,7 @@ class ClassShelf:
         sharing = [(f.work, n.work_mark) for f, n in run if n.cutter.lstrip(".") == cutter]
         number = replace(number, cutter=cutter)
         # Without work marks, one is still the way to tell apart two books of one author and year.
-        if cutter and (policy.work_mark or self.has(number)):
+        if cutter and ((policy.work_mark and not by_title) or self.has(number)):
             number = replace(number, work_mark=_work_mark(filing, sharing))
         return self.unique(number, document)
 
@@ -214,6 +221,14 @@ class ClassShelf:
             yield from (replace(number, rest=f"{number.rest} no.{n}".strip()) for n in count(2))
 
         return next(option for option in options() if not self.has(option))
+
+
+def example(policy: Policy, notation: str) -> str:
+    """The number of Müller's "Heart care in Germany"."""
+    book = Document(title="Heart care in Germany", authors=("Müller, Jo",), year="2024")
+    class_id = {"lcc": "RC681", "ddc": "616.12", "rvk": "YB 8000"}.get(notation, "WG 11")
+    place = "GG4" if policy.place and notation == "nlm" else ""
+    return str(ClassShelf(class_id).new_number(book, policy, place))
 
 
 def _identity(number: CallNumber) -> str:

@@ -54,12 +54,18 @@ def letters(text: str) -> str:
     return " ".join(re.sub(r"[^a-z0-9\s]", "", plain).split())
 
 
+def article_length(title: str, language: str) -> int:
+    """How many characters filing skips."""
+    articles = _ARTICLES.get(language_code(language), _ARTICLES["en"])
+    found = re.match(rf"\W*(?:{articles})[\s'’]+", title, flags=re.IGNORECASE)
+    return found.end() if found else 0
+
+
 @lru_cache(maxsize=50_000)
 def _without_article(title: str, language: str) -> str:
-    articles = _ARTICLES.get(language_code(language), _ARTICLES["en"])
     # An `@` is how PICA marks the first word that files.
     title = re.sub(r"^[^@]{0,12}(?<![^ '’])@", "", title)
-    return letters(re.sub(rf"^\W*(?:{articles})[\s'’]+", "", title, flags=re.IGNORECASE))
+    return letters(title[article_length(title, language) :])
 
 
 def filing_title(document: Document) -> str:
@@ -77,11 +83,21 @@ def person(name: str) -> str:
     return f"{letters(surname)}\t{letters(forenames.replace('.', ' ')).partition(' ')[0]}".strip()
 
 
+def is_body(name: str, kind: str = "") -> bool:
+    """`kind` is what the record says, as in `Document.main_entry`."""
+    if kind in ("person", "body", "meeting"):
+        return kind != "person"
+    return " " in name and bool(_BODY.search(name.partition(",")[0]))
+
+
+def without_role(author: str) -> tuple[str, str]:
+    """The name, and "editor" if it is marked as one."""
+    name = _EDITOR.sub("", author).strip()
+    return name, "editor" if name != author.strip() else ""
+
+
 def _name(name: str, kind: str = "") -> str:
-    is_body = kind in ("body", "meeting") or (
-        not kind and _BODY.search(name.partition(",")[0]) and " " in name
-    )
-    return _without_article(name, "en") if is_body else person(name)
+    return _without_article(name, "en") if is_body(name, kind) else person(name)
 
 
 def author_entry(document: Document) -> str:

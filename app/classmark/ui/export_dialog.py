@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import date
+from datetime import datetime
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from classmark.workflows.workspace import Workspace
 
 AGENCY = Setting("export/agency", "")
+BASE_URI = Setting("export/base_uri", "")
+_SKOS = (".ttl", ".rdf")
 _TYPING_PAUSE_MS = 300
 _REMARKS_SHOWN = 3
 
@@ -107,6 +109,13 @@ class ExportDialog(Dialog):
             )
         )
         self.body.addWidget(self.marc_choices)
+        self.base_uri = QLineEdit(BASE_URI.get())
+        self.base_uri.setPlaceholderText("https://example.org/terms/")
+        self.base_uri.textEdited.connect(self._typed)
+        self.skos_choices = QWidget()
+        self.skos_choices.setLayout(row(self._labelled(self.tr("Base &URI"), self.base_uri), self.base_uri))
+        self.skos_choices.hide()
+        self.body.addWidget(self.skos_choices)
 
     def _build_preview(self) -> None:
         self.changes: RowTable[Change] = RowTable(
@@ -139,7 +148,7 @@ class ExportDialog(Dialog):
         self.explanation.say(
             {
                 "marc": self.tr(
-                    "Whole records, with the class and its 883 added. Holdings stay as they are."
+                    "Whole records, with the call number in the class field, accepted headings, and an 883."
                 ),
                 "k10plus": self.tr("Each record's PPN and its classes, as PICA+ lines."),
                 "table": self.tr("Your rows with every column, and the class, confidence, curator and date."),
@@ -149,6 +158,7 @@ class ExportDialog(Dialog):
             }[format.target]
         )
         self.marc_choices.setVisible(format.is_marc)
+        self.skos_choices.setVisible(format.suffixes[0] in _SKOS)
         self.scope.blockSignals(True)
         self.scope.clear()
         self.scope.addItem(self.tr("Decisions not yet exported"), True)
@@ -175,7 +185,8 @@ class ExportDialog(Dialog):
         from classmark.workflows.exporting.job import ExportOptions
 
         if not self._format.is_marc:
-            return ExportOptions(self.scope.currentData())
+            base_uri = self.base_uri.text().strip() if self._format.suffixes[0] in _SKOS else ""
+            return ExportOptions(self.scope.currentData(), base_uri=base_uri)
         return ExportOptions(
             self.scope.currentData(), self.field.text().strip(), self.agency.text(), self._onto
         )
@@ -250,10 +261,12 @@ class ExportDialog(Dialog):
         self.difference.show_html(html)
 
     def _export(self) -> None:
-        assert self._desk.path
+        assert self._desk.path and self._offer
         format, options = self._format, self._options()
-        suffix = format.suffixes[0]
-        name = f"{self._desk.path.stem}-{self._scheme}-{date.today()}{suffix}".replace("/", "-")
+        suffix, offered = format.suffixes[0], self._offer.marc_field
+        name = f"{self._desk.path.stem}-{self._scheme}-{datetime.now():%Y-%m-%d-%H%M}{suffix}".replace(
+            "/", "-"
+        )
         path = choose_save_path(self, self.tr("Export"), name, f"{format.name} (*{suffix})")
         if path is None:
             return
@@ -269,7 +282,9 @@ class ExportDialog(Dialog):
         def done(report: ExportReport) -> None:
             if format.is_marc:
                 AGENCY.set(options.agency)
-                self._field_setting.set(options.field)
+                self._field_setting.set(options.field if options.field != offered else "")
+            if suffix in _SKOS:
+                BASE_URI.set(options.base_uri)
             written = self.tr("Records written to {0}: {1}.").format(path.name, f"{report.records:,}")
             self._desk.notify(written)
             if report.remarks and (parent := self.parentWidget()):

@@ -1,6 +1,7 @@
 """Creating, opening and copying case-bases, and bringing files into them."""
 
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QObject
@@ -18,8 +19,8 @@ def _filter() -> str:
     return QCoreApplication.translate("files", "Case-bases (*.classmark)")
 
 
-def choose_new_case_base(parent: QWidget, desk: Desk, name: str) -> Path | None:
-    title = QCoreApplication.translate("files", "New case-base")
+def choose_new_case_base(parent: QWidget, desk: Desk, name: str, title: str = "") -> Path | None:
+    title = title or QCoreApplication.translate("files", "New case-base")
     path = choose_save_path(parent, title, name + SUFFIX, _filter(), replace=False)
     if path and path.exists():
         taken = QCoreApplication.translate(
@@ -73,8 +74,8 @@ class Files(QObject):
 
     def save_copy(self) -> None:
         assert self._desk.path
-        name = self.tr("{0} copy").format(self._desk.path.stem) + SUFFIX
-        if path := choose_save_path(self._window, self.tr("Save a copy"), name, _filter()):
+        name = self.tr("{0} copy").format(self._desk.path.stem) + f" {date.today()}"
+        if path := choose_new_case_base(self._window, self._desk, name, self.tr("Save a copy")):
             self._desk.run(
                 self.tr("Saving a copy"),
                 lambda workspace, _: workspace.save_copy(path),

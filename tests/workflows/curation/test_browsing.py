@@ -44,7 +44,7 @@ def test_the_tree_counts_follow_decisions_and_undo(shelved):
     assert before[:3] == [("WB", "", 0, 3), ("WB 18", "WB", 1, 1), ("WB 100", "WB", 2, 2)]
     editing.reclassify(shelved.workspace, None, [shelved.id("c"), shelved.id("d")], ["wb100"])
     assert counts() == [("WB", "", 0, 4), ("WB 100", "WB", 4, 4)]
-    assert listing(shelved, origin=Origin.REVIEWED) == "cd"
+    assert listing(shelved, origin=Origin.REVIEWED) == "dc"
     history.undo(shelved.workspace)
     assert counts() == before
 

@@ -99,7 +99,7 @@ def local_field_of(provenance: Field) -> ClassField | None:
 
 def own_class(record: Record, class_field: ClassField) -> tuple[list[str], list[Field], bool]:
     """The values that give a record's class, the fields that may be its features, and if it is unreviewed."""
-    holders = [field for field in record.fields if class_field.holds(field)]
+    holders = [f for f in record.fields if f.tag in (class_field.tag, "084") and class_field.holds(f)]
     kept = [field for field in record.fields if field not in holders] if holders else record.fields
     if not (provenance := own_provenance(record)):
         return [value for field in holders for value in class_field.values(field)], kept, False

@@ -20,9 +20,7 @@ _PLACE = re.compile(r"[A-Z]{1,2}\d+(?:\.\d)?")
 
 
 class CallNumberDialog(Dialog):
-    def __init__(
-        self, desk: Desk, parent: QWidget, document: Document, proposal: Proposal, present: str = ""
-    ) -> None:
+    def __init__(self, desk: Desk, parent: QWidget, document: Document, proposal: Proposal) -> None:
         super().__init__(
             parent,
             QCoreApplication.translate("CallNumberDialog", "Call number"),
@@ -111,7 +109,7 @@ class CallNumberDialog(Dialog):
         )
 
     def _show(self, number: str, found: Neighbours) -> None:
-        taken = self.tr("“{0}” has this call number already.")
+        taken = self.tr("“{0}” has this call number already, so a letter will be added.")
         self.problem.say(taken.format(shortened(found.after[0].name, 100)) if found.taken else "", "warning")
         rows = [_line(book.call_number, book.name) for book in found.before]
         rows.append(_line(number, self._document.name, own=True))

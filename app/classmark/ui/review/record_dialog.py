@@ -9,10 +9,21 @@ from PySide6.QtWidgets import QWidget
 
 from classmark.domain.cases import Decision, Standing
 from classmark.domain.items import Item, Occurrence, Term
+from classmark.formats.marc.record import Field, Record
 from classmark.ui.desk import Desk
 from classmark.ui.review import markup
 from classmark.ui.widgets import Dialog, Panel, RichText, percent, shortened
 from classmark.workflows.review.reviewing import record_of
+from classmark.workflows.shelving.records import marc_of
+
+
+def _cells(field: Field) -> str:
+    if field.is_control:
+        return f'<td></td><td style="white-space: pre-wrap">{escape(field.body)}</td>'
+    subfields = (
+        f'<span class="accent">${escape(code)}</span> {escape(value)}' for code, value in field.subfields()
+    )
+    return f'<td class="muted">{escape(field.body[:2].replace(" ", "#"))}</td><td>{" ".join(subfields)}</td>'
 
 
 class RecordDialog(Dialog):
@@ -43,19 +54,31 @@ class RecordDialog(Dialog):
         self.explanation.say(several if len(self._items) > 1 else "")
         self._show(self._fields(item))
         self._desk.ask(
-            lambda workspace: record_of(workspace, scheme, item.id),
-            lambda found: self._show(self._fields(item) + self._history(*found)),
+            lambda workspace: (record_of(workspace, scheme, item.id), marc_of(workspace.base, item.id)),
+            lambda found: self._show(self._fields(item) + self._history(*found[0]), found[1]),
             key=self,
         )
 
-    def _show(self, fields: list[tuple[str, Sequence[str]]]) -> None:
+    def _show(self, fields: list[tuple[str, Sequence[str]]], marc: Record | None = None) -> None:
         rows = [
             f'<tr><td class="muted" style="white-space: pre">{escape(name)}  </td>'
             f"<td>{'<br>'.join(map(escape, filter(None, values)))}</td></tr>"
             for name, values in fields
             if any(values)
         ]
-        self.text.show_html(f'<table cellpadding="4" cellspacing="0">{"".join(rows)}</table>')
+        self.text.show_html(
+            f'<table cellpadding="4" cellspacing="0">{"".join(rows)}</table>{self._marc(marc)}'
+        )
+
+    def _marc(self, record: Record | None) -> str:
+        if record is None:
+            return ""
+        rows = [
+            f'<tr><td class="muted">{escape(field.tag)}</td>{_cells(field)}</tr>'
+            for field in (Field("LDR", record.leader), *record.fields)
+        ]
+        heading = f"<p><b>{self.tr('MARC, as it was imported')}</b></p>"
+        return f'{heading}<table cellpadding="3" cellspacing="0">{"".join(rows)}</table>'
 
     def _fields(self, item: Item) -> list[tuple[str, Sequence[str]]]:
         if isinstance(item, Term):

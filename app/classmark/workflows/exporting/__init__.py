@@ -1,22 +1,24 @@
 """Exports: which formats a scheme can go to, a preview of the difference, and the writing."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from classmark.casebase import exports
+from classmark.casebase import exports, files
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Kind, Scheme
 from classmark.formats import pica
 from classmark.formats.marc.syntaxes import NAMES
-from classmark.formats.marc.write_back import default_field
-from classmark.workflows.exporting import catalogue as export_catalogue
-from classmark.workflows.exporting import documents as export_documents
-from classmark.workflows.exporting import terms as export_terms
+from classmark.workflows.exporting.catalogue import k10plus, marc, own_field
+from classmark.workflows.exporting.documents import references, table
 from classmark.workflows.exporting.job import Change, ExportOptions, Job, Plan
+from classmark.workflows.exporting.terms import annotations as pubtator_texts
+from classmark.workflows.exporting.terms import termbase
 from classmark.workflows.workspace import Workspace
+from classmark.workflows.workspace.guard import checked
 
 _DEFAULTS = ExportOptions()
 
@@ -42,21 +44,19 @@ class ExportFormat:
 
 
 FORMATS = (
-    ExportFormat("MARC 21", Kind.DOCUMENTS, (".mrc", ".marc"), "marc", export_catalogue.marc),
-    ExportFormat("MARCXML", Kind.DOCUMENTS, (".xml", ".marcxml"), "marc", export_catalogue.marc),
-    ExportFormat("MarcEdit text", Kind.DOCUMENTS, (".mrk",), "marc", export_catalogue.marc),
-    ExportFormat(
-        "K10plus lines", Kind.DOCUMENTS, (".pica", ".pp", ".txt"), "k10plus", export_catalogue.k10plus
-    ),
-    ExportFormat("XLSX", Kind.DOCUMENTS, (".xlsx",), "table", export_documents.table),
-    ExportFormat("CSV", Kind.DOCUMENTS, (".csv", ".tsv"), "table", export_documents.table),
-    ExportFormat("RIS", Kind.DOCUMENTS, (".ris",), "ris", export_documents.references),
-    ExportFormat("XLSX termbase", Kind.TERMS, (".xlsx",), "termbase", export_terms.termbase),
-    ExportFormat("CSV termbase", Kind.TERMS, (".csv", ".tsv"), "termbase", export_terms.termbase),
-    ExportFormat("TBX-Basic", Kind.TERMS, (".tbx",), "termbase", export_terms.termbase),
-    ExportFormat("SKOS Turtle", Kind.TERMS, (".ttl",), "termbase", export_terms.termbase),
-    ExportFormat("SKOS RDF/XML", Kind.TERMS, (".rdf",), "termbase", export_terms.termbase),
-    ExportFormat("PubTator", Kind.TERMS, (".pubtator", ".txt"), "pubtator", export_terms.annotations),
+    ExportFormat("MARC 21", Kind.DOCUMENTS, (".mrc", ".marc"), "marc", marc),
+    ExportFormat("MARCXML", Kind.DOCUMENTS, (".xml", ".marcxml"), "marc", marc),
+    ExportFormat("MarcEdit text", Kind.DOCUMENTS, (".mrk",), "marc", marc),
+    ExportFormat("K10plus lines", Kind.DOCUMENTS, (".pica", ".pp", ".txt"), "k10plus", k10plus),
+    ExportFormat("XLSX", Kind.DOCUMENTS, (".xlsx",), "table", table),
+    ExportFormat("CSV", Kind.DOCUMENTS, (".csv", ".tsv"), "table", table),
+    ExportFormat("RIS", Kind.DOCUMENTS, (".ris",), "ris", references),
+    ExportFormat("XLSX termbase", Kind.TERMS, (".xlsx",), "termbase", termbase),
+    ExportFormat("CSV termbase", Kind.TERMS, (".csv", ".tsv"), "termbase", termbase),
+    ExportFormat("TBX-Basic", Kind.TERMS, (".tbx",), "termbase", termbase),
+    ExportFormat("SKOS Turtle", Kind.TERMS, (".ttl",), "termbase", termbase),
+    ExportFormat("SKOS RDF/XML", Kind.TERMS, (".rdf",), "termbase", termbase),
+    ExportFormat("PubTator", Kind.TERMS, (".pubtator", ".txt"), "pubtator", pubtator_texts),
 )
 
 
@@ -66,7 +66,6 @@ class Offer:
 
     formats: tuple[ExportFormat, ...]
     marc_field: str
-    has_marc: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,26 +97,23 @@ def offer(workspace: Workspace, scheme: str | None) -> Offer:
     ]
     has_marc = not came_as.isdisjoint(NAMES.values())
     formats.sort(key=lambda format: (format.name not in came_as, format.only_new and not has_marc))
-    return Offer(tuple(formats), default_field(target), has_marc)
+    return Offer(
+        tuple(formats),
+        own_field(workspace.base, target),
+    )
 
 
-def _listed(formats: list[ExportFormat]) -> str:
+def _listed(formats: tuple[ExportFormat, ...]) -> str:
     return ", ".join(f"{format.name} ({format.suffixes[0]})" for format in formats)
 
 
 def _format(workspace: Workspace, scheme: Scheme, suffix: str, options: ExportOptions) -> ExportFormat:
     offered = offer(workspace, scheme.name)
     format = next((format for format in offered.formats if suffix in format.suffixes), None)
-    possible = [format for format in offered.formats if offered.has_marc or not format.is_marc]
     if format is None:
         named = f"a {suffix} file" if suffix else "a file without an extension"
         raise ClassmarkError(
-            f"The scheme {scheme.name} cannot be exported as {named}; choose {_listed(possible)}."
-        )
-    if format.is_marc and not (offered.has_marc or options.onto):
-        raise ClassmarkError(
-            "These records did not come as MARC, and rebuilt ones would overwrite the catalogue's; apply"
-            f" the decisions to a fresh MARC export from the catalogue, or choose {_listed(possible)}."
+            f"The scheme {scheme.name} cannot be exported as {named}; choose {_listed(offered.formats)}."
         )
     if not format.is_marc and (options.onto or options.field or options.agency):
         raise ClassmarkError("A fresh export, a field and an agency apply to MARC only (.mrc, .xml or .mrk).")
@@ -134,7 +130,7 @@ def _job(
     target = workspace.scheme(scheme, kind)
     format = _format(workspace, target, suffix, options)
     only_new = format.only_new if options.only_new is None else options.only_new
-    return format, Job(workspace.base, target, format.suffixes[0], format.target, only_new, options, progress)
+    return format, Job(workspace, target, format.suffixes[0], format.target, only_new, options, progress)
 
 
 def _why_empty(job: Job, plan: Plan) -> str:
@@ -159,9 +155,10 @@ def preview(
     with workspace.reading():
         format, job = _job(workspace, scheme, suffix, options, progress)
         plan = format.plan(job)
-        changes = tuple(islice(plan.changes, count))
-        total = plan.total if len(changes) == count else len(changes)
-        return Preview(total, changes, tuple(job.remarks), "" if changes else _why_empty(job, plan))
+        job.load()
+    changes = tuple(islice(plan.changes, count))
+    total = plan.total if len(changes) == count else len(changes)
+    return Preview(total, changes, tuple(job.remarks), "" if changes else _why_empty(job, plan))
 
 
 def export(
@@ -172,27 +169,41 @@ def export(
     progress: Progress = silent,
 ) -> ExportReport:
     """Write the format of the file's extension. With nothing to write, an earlier export is left alone."""
-    workspace.refuse_input(path)
-    if options.onto and options.onto.resolve() == path.resolve():
-        raise ClassmarkError(f"{path.name} is the fresh export that is being read; choose another name.")
-    states: dict[int, str] = {}
+    if options.onto:
+        with suppress(OSError):
+            if options.onto.samefile(path):
+                raise ClassmarkError(
+                    f"{path.name} is the fresh export that is being read; choose another name."
+                )
     with workspace.reading():
         format, job = _job(workspace, scheme, path.suffix, options, progress)
         plan = format.plan(job)
-        first = next(plan.changes, None)
-        if first is None:
-            raise ClassmarkError(_why_empty(job, plan))
+        job.load()
+    first = next(plan.changes, None)
+    if first is None:
+        raise ClassmarkError(_why_empty(job, plan))
+    batch = f"{format.target} {job.scheme.name}"
+    # A fresh export may lack some records, so what is made from it never holds an earlier batch for sure.
+    output = checked(workspace.base, path, "" if job.only_new or options.onto else batch)
+    states: list[tuple[int, str]] = []
 
-        def records() -> Iterator[object]:
-            for change in chain([first], plan.changes):
-                states[change.item] = change.state
-                yield change.record
+    def records() -> Iterator[object]:
+        for change in chain([first], plan.changes):
+            states.append((change.item, change.state))
+            yield change.record
 
-        plan.write(path, records())
-    news = {item: state for item, state in states.items() if state != job.sent.get(item, "")}
+    plan.write(output, records())
+    news = {item: state for item, state in states if state != job.sent.get(item, "")}
+    if not (news or job.only_new or format.only_new):
+        return ExportReport(format.name, len(states), tuple(job.remarks))
     try:
-        if news:
+        with workspace.base.transaction(write=True):
             exports.mark_sent(workspace.base, job.scheme.name, format.target, news)
+            # A whole table can be written again at any time.
+            if job.only_new or format.only_new:
+                files.remember(workspace.base, path, batch)
+            if options.onto:
+                files.remember(workspace.base, options.onto)
     except ClassmarkError as error:
         job.remarks.append(
             f"These records will count as new again, since the export was not recorded. {error}"

@@ -1,36 +1,70 @@
 """Decisions on their way back into a catalogue: whole MARC records, or lines for K10plus."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
+from classmark.casebase import exports, items, standings
+from classmark.casebase.store import CaseBase
 from classmark.domain.cases import Origin
 from classmark.domain.errors import ClassmarkError
+from classmark.domain.headings import HEADINGS
+from classmark.domain.identity import contradiction
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry
-from classmark.formats import originals, pica
+from classmark.domain.scheme import Scheme
+from classmark.formats import originals, pica, table_items
 from classmark.formats.marc.class_fields import ClassField
+from classmark.formats.marc.new_record import new_record
 from classmark.formats.marc.reading import entry_of
-from classmark.formats.marc.record import Record
+from classmark.formats.marc.record import Field, Record
+from classmark.formats.marc.subject_fields import write_headings
 from classmark.formats.marc.syntaxes import SYNTAXES, syntax_of
-from classmark.formats.marc.write_back import Assignment, WriteBack
+from classmark.formats.marc.write_back import Method, Provenance, WriteBack, standard_field
 from classmark.formats.originals import Syntax
 from classmark.formats.records import BadRecordError
 from classmark.formats.source import Source
-from classmark.formats.writing import replacing
+from classmark.formats.writing import Output, replacing
+from classmark.workflows.exporting.documents import ADDED_COLUMNS
 from classmark.workflows.exporting.job import Change, Job, Plan
-from classmark.workflows.importing.identity import plainly_different
+from classmark.workflows.headings.current import descriptors
+from classmark.workflows.shelving.records import marc_in
 
 _SYNTAX_OF_SUFFIX = {".mrc": Syntax.MARC, ".xml": Syntax.MARCXML, ".mrk": Syntax.MRK}
+_LOCAL_FIELD = re.compile(r"(?:09\d|852)(?:\$[a-z])?|9\d\d\$[a-z]")
+_ABOUT_NEW_RECORDS = (
+    "Books that did not come as MARC are written as new, brief records. If your catalogue has them"
+    " already, apply the decisions to a fresh export from it instead."
+)
+
+
+def _only_in(fields: list[Field], others: list[Field]) -> list[str]:
+    known = {(field.tag, field.body) for field in others}
+    return [str(field) for field in fields if (field.tag, field.body) not in known]
 
 
 def _stored(job: Job, ids: list[int]) -> Iterator[tuple[Document, Record]]:
+    """Each record as it came, or a new one for a book that did not come as MARC."""
+    sources, columns = exports.document_sources(job.base), exports.source_columns(job.base)
+    told = False
     for document in job.documents(ids):
-        syntax, raw = originals.unpack(document.original)
-        if syntax in SYNTAXES:
-            yield document, SYNTAXES[syntax].parse(raw)
-        else:
-            job.leave_out(document, "it did not come as MARC; apply the decisions to a fresh MARC export")
+        if record := marc_in(document.original):
+            yield document, record
+            continue
+        cells = table_items.cells_of(document) | job.row_beside(document)
+        roles = next(filter(None, map(columns.get, sources[document.id])), {})
+        if originals.unpack(document.original)[0] is not Syntax.ROW and cells.get("journal"):
+            job.leave_out(document, "it is an article, which goes out as RIS or in a table")
+            continue
+        if not told:
+            job.remarks.append(_ABOUT_NEW_RECORDS)
+            told = True
+        understood = {*ADDED_COLUMNS, *filter(roles.get, roles), *table_items.as_row(document)}
+        others = {header: cell for header, cell in cells.items() if header not in understood}
+        yield document, new_record(document, others, date.today())
 
 
 def _fresh(job: Job, ids: list[int], path: Path) -> Iterator[tuple[Document, Record]]:
@@ -42,6 +76,7 @@ def _fresh(job: Job, ids: list[int], path: Path) -> Iterator[tuple[Document, Rec
     waiting: defaultdict[str, list[Document]] = defaultdict(list)
     for document in job.documents(ids, with_originals=False):
         waiting[document.source_id].append(document)
+    unedited = items.as_imported(job.base, ids)
     for position, raw in enumerate(SYNTAXES[name].split(source), 1):
         if position % 1000 == 0:
             job.progress(f"Reading {path.name}", position, 0)
@@ -53,7 +88,9 @@ def _fresh(job: Job, ids: list[int], path: Path) -> Iterator[tuple[Document, Rec
         entry = entry_of(position, record, ClassField())
         if isinstance(entry, Entry) and isinstance(fresh := entry.item, Document) and fresh.source_id:
             alike = [
-                known for known in waiting.get(fresh.source_id, ()) if not plainly_different(known, fresh)
+                known
+                for known in waiting.get(fresh.source_id, ())
+                if not (contradiction(known, fresh) and contradiction(unedited.get(known.id, known), fresh))
             ]
             alike = [known for known in alike if known.name == fresh.name] or alike
             if len(alike) == 1:
@@ -64,21 +101,61 @@ def _fresh(job: Job, ids: list[int], path: Path) -> Iterator[tuple[Document, Rec
             job.leave_out(document, f"no single record of {path.name} has its identifier and title")
 
 
+def own_field(base: CaseBase, scheme: Scheme) -> str:
+    """Where the library keeps its class, so that loading the file changes what the library sees."""
+    tags = filter(_LOCAL_FIELD.fullmatch, exports.class_fields(base, scheme.name))
+    return next(tags, standard_field(scheme))
+
+
+def _provenance(job: Job, decider: exports.Decider, origin: Origin | None) -> Provenance:
+    confidence, _, time = decider
+    method = Method.TYPED if confidence is None else Method.REVIEWED
+    return Provenance(
+        Method.BULK if origin is Origin.UNREVIEWED else method, confidence, time, job.options.agency
+    )
+
+
 def marc(job: Job) -> Plan:
     syntax = SYNTAXES[_SYNTAX_OF_SUFFIX[job.suffix]]
-    write_back = WriteBack(job.scheme, job.options.field, job.options.agency)
-    ids = job.decided()
+    write_back = WriteBack(job.scheme, job.options.field or own_field(job.base, job.scheme))
+    ids, imported = job.decided(), exports.as_imported(job.base, job.scheme.name)
+    heading_standings = standings.load(job.base, HEADINGS, job.headings)
+    without_item: list[str] = []
+
+    def write_class(document: Document, record: Record) -> None:
+        standing = job.standing(document.id)
+        if document.id in job.deciders:
+            provenance = _provenance(job, job.decider(document.id), standing.origin)
+            former, _ = imported.get(document.id, ((), ""))
+            if standing.classes and not write_back.has_room(record):
+                without_item.append(document.public_id)
+            write_back.apply(record, standing.classes, standing.call_number, provenance, former)
+        elif job.options.onto:
+            # The decision was undone. A stored record is as it was before; a fresh one has to be put back.
+            write_back.apply(record, standing.classes, standing.call_number, None)
+
+    def write_accepted_headings(document: Document, record: Record) -> None:
+        accepted, standing = job.current_headings(document.id), heading_standings.get(document.id)
+        if not accepted and not job.options.onto:
+            return
+        decider = job.heading_deciders.get(document.id, (None, "", ""))
+        provenance = _provenance(job, decider, standing.origin if standing else None)
+        # Headings are ticked among suggestions, whose confidences are not kept.
+        method = Method.REVIEWED if provenance.method is Method.TYPED else provenance.method
+        scheme = descriptors(job.workspace)
+        places = {heading.id for heading in accepted if scheme.is_place(heading.id)}
+        write_headings(
+            record, accepted, document.headings, places, replace(provenance, method=method, confidence=None)
+        )
 
     def changes() -> Iterator[Change]:
         for document, record in _fresh(job, ids, job.options.onto) if job.options.onto else _stored(job, ids):
-            standing = job.standing(document.id)
-            confidence, _, time = job.decider(document.id)
-            # Where the decision was undone, the class that remains is the record's own.
-            classes = standing.classes if document.id in job.deciders else ()
-            reviewed = standing.origin is not Origin.UNREVIEWED
-            added, removed = write_back.apply(
-                record, Assignment(classes, standing.call_number, reviewed, confidence, time)
-            )
+            is_new = not job.options.onto and originals.unpack(document.original)[0] not in SYNTAXES
+            before = [] if is_new else list(record.fields)
+            if job.has_class_to_send(document.id):
+                write_class(document, record)
+            if job.has_headings_to_send(document.id):
+                write_accepted_headings(document, record)
             try:
                 written = syntax.write(record)
             except BadRecordError as error:
@@ -86,12 +163,17 @@ def marc(job: Job) -> Plan:
                     f"Record {document.public_id} “{document.name[:50]}” cannot be written. {error}"
                     " Export as MARCXML (.xml) instead."
                 ) from None
-            gone = [str(field) for field in removed] or (
-                [] if added else ["the class that was exported before"]
+            added, gone = _only_in(record.fields, before), _only_in(before, record.fields)
+            yield job.change(
+                document, added, written, gone or ([] if added else ["what was exported before"])
             )
-            yield job.change(document, map(str, added), written, gone)
+        if without_item:
+            job.remarks.append(
+                f"Records with no {write_back.field.tag} item have their call number in"
+                f" {standard_field(job.scheme)} ({len(without_item):,}, such as {without_item[0]})."
+            )
 
-    def write(path: Path, records: Iterator[bytes]) -> None:
+    def write(path: Output, records: Iterator[bytes]) -> None:
         with replacing(path) as beside, beside.open("wb") as file:
             file.write(syntax.HEAD)
             file.writelines(records)

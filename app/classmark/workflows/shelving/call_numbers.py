@@ -45,7 +45,7 @@ def call_number_in(scheme: Scheme, typed: str) -> str:
     return str(parts)
 
 
-class _Shelver:
+class Shelver:
     """Gives books their numbers one after another, each among those before it."""
 
     def __init__(self, workspace: Workspace, scheme: Scheme, ids: Collection[int]) -> None:
@@ -72,19 +72,28 @@ class _Shelver:
 
     def number(self, document: Document, class_id: str, given: str = "") -> str:
         """`given`, or else the book's present number, is kept; under another class, all but its class is."""
-        text = given or self.present(document, class_id)
-        if not parts_of(text, class_id) or self._scheme.resolve(text) not in (class_id, None):
-            found = self.table.place_of(document) if self.takes_place(class_id) else None
-            place, shelf, old = found.code if found else "", self.shelf(class_id), _parts(self._scheme, text)
-            if old and old.item_part:
-                place = old.place if old.place and self.takes_place(class_id) else place
-                moved = replace(old, class_id=class_id, place=place)
-                text = str(shelf.unique(moved, document))
-            elif given and not old:
-                text = given
-            else:
-                policy = replace(self._policy, prefix=old.prefix) if old and old.prefix else self._policy
-                text = str(shelf.new_number(document, policy, place))
+        present, shelf = self.present(document, class_id), self.shelf(class_id)
+        text = given or present
+        old = _parts(self._scheme, text) or parts_of(text, class_id)
+        if old and old.class_id == class_id:
+            own = old == _parts(self._scheme, present)
+            return (
+                text if own or not old.item_part or not shelf.has(old) else str(shelf.unique(old, document))
+            )
+        if given and not old:
+            return given
+        place = ""
+        if self.takes_place(class_id):
+            found = self.table.place_of(document)
+            place = old.place if old and old.place else found.code if found else ""
+        if old and old.item_part:
+            return str(shelf.unique(replace(old, class_id=class_id, place=place), document))
+        policy = replace(self._policy, prefix=old.prefix) if old and old.prefix else self._policy
+        return str(shelf.new_number(document, policy, place))
+
+    def shelve(self, document: Document, class_id: str, given: str = "") -> str:
+        """Its number, which the books after it must then reckon with."""
+        text = self.number(document, class_id, given)
         self.shelf(class_id).add(document, text)
         return text
 
@@ -96,8 +105,8 @@ def call_numbers_for(
     target = workspace.scheme(scheme)
     if not is_shelved(target):
         return [""] * len(books)
-    shelver = _Shelver(workspace, target, [document.id for document, _ in books])
-    return [shelver.number(document, class_id) if class_id else "" for document, class_id in books]
+    shelver = Shelver(workspace, target, [document.id for document, _ in books])
+    return [shelver.shelve(document, class_id) if class_id else "" for document, class_id in books]
 
 
 def with_call_numbers(
@@ -110,12 +119,12 @@ def with_call_numbers(
     if not assigning or not is_shelved(target):
         return completed
     books = items.documents(workspace.base, [decisions[at].item for at in assigning])
-    shelver = _Shelver(workspace, target, books)
+    shelver = Shelver(workspace, target, books)
     # Numbers that a person gave come first, so that none that is made can take their place.
     for at in sorted(assigning, key=lambda at: not decisions[at].call_number):
         decision = decisions[at]
         if decision.item in books and decision.classes:
-            text = shelver.number(books[decision.item], decision.classes[0], decision.call_number)
+            text = shelver.shelve(books[decision.item], decision.classes[0], decision.call_number)
             bare = text == decision.classes[0] and not decision.call_number
             completed[at] = replace(decision, call_number="" if bare else text)
     return completed
@@ -128,7 +137,7 @@ def propose_call_number(
     target = workspace.scheme(scheme)
     if not is_shelved(target):
         return Proposal(CallNumber(class_id), "")
-    shelver = _Shelver(workspace, target, [document.id])
+    shelver = Shelver(workspace, target, [document.id])
     edition = None if shelver.present(document, class_id) else shelver.shelf(class_id).other_edition(document)
     text = shelver.number(document, class_id)
     number = parts_of(text, class_id) or CallNumber(class_id)

@@ -5,14 +5,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from classmark.casebase import items, settings
+from classmark.casebase import files, items, settings
 from classmark.casebase.shelf import imports_stamp, latest_imported
 from classmark.domain.call_number import CLASS_ONLY, CallNumber, Cutter, Policy, guess_policy, parts_of
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.scheme import Kind, Scheme
 from classmark.domain.table_g import CODE, TableG
+from classmark.formats.place_codes import read_place_codes
 from classmark.workflows.workspace import Workspace
 
 _SAMPLE = 1000
@@ -35,6 +37,15 @@ _GUESSES: WeakKeyDictionary[Workspace, dict[str, tuple[tuple[int, int], Guess]]]
 def is_shelved(scheme: Scheme) -> bool:
     """Whether the scheme's classes begin call numbers."""
     return scheme.notation in _DEFAULTS and scheme.kind is not Kind.TERMS
+
+
+def shelved_scheme(workspace: Workspace, name: str | None) -> Scheme:
+    scheme = workspace.scheme(name, Kind.DOCUMENTS)
+    if not is_shelved(scheme):
+        raise ClassmarkError(
+            f"The classes of {scheme.name} begin no call numbers; NLM, LC, Dewey and RVK ones do."
+        )
+    return scheme
 
 
 def guessed(workspace: Workspace, scheme: Scheme) -> Guess:
@@ -95,3 +106,10 @@ def correct_places(workspace: Workspace, codes: Mapping[str, str]) -> None:
         renamed = {name.casefold() for name in codes}
         kept = {name: code for name, code in before.items() if name.casefold() not in renamed}
         settings.put(step, _TABLE_G, json.dumps({k: v for k, v in (kept | codes).items() if v}))
+
+
+def load_places(workspace: Workspace, path: Path) -> int:
+    codes = read_place_codes(path)
+    correct_places(workspace, codes)
+    files.remember(workspace.base, path)
+    return len(codes)
