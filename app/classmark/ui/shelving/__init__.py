@@ -1,0 +1,1 @@
+"""Spine labels, the shelf list, and how call numbers are made."""
