@@ -110,7 +110,7 @@ class KnowledgeDialog(Dialog):
         self.body.addWidget(scrolling(column(*self.cards.values(), None, spacing=10)))
         self.add_close(self.tr("Close")).setFocus()
         self._installer.changed.connect(self._refresh)
-        self.fit(820, 600)
+        self.fit(900, 660)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
