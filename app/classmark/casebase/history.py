@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from classmark.casebase.store import LISTED, SEPARATOR, CaseBase, listed
+from classmark.domain.headings import HEADINGS
 
 # A revision's number and uuid, which name one state of the case-base.
 Position = tuple[int, str]
@@ -102,6 +103,10 @@ def _changes() -> str:
             f"SELECT scheme AS label, item FROM all_standings WHERE {added} AND origin != ''",
             f"SELECT scheme, item FROM all_standings WHERE {removed} AND origin != ''",
             *(f"SELECT scheme, id FROM all_reference_records WHERE {when}" for when in (added, removed)),
+            *(
+                f"SELECT '{HEADINGS}', id FROM all_reference_records WHERE {when}"
+                for when in (added, removed)
+            ),
             *(f"SELECT '{_ADDED}', id FROM all_{table} WHERE {added}" for table in _ITEM_TABLES),
             *(f"SELECT '{_EDITED}', id FROM all_{table} WHERE {removed}" for table in _ITEM_TABLES),
             f"SELECT '{_EDITED}', id FROM all_occurrences WHERE document IN ({edited_texts})",

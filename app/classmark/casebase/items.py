@@ -95,7 +95,9 @@ def reference_records(base: CaseBase, ids: Iterable[int]) -> dict[int, Document]
 
 def with_isbn(base: CaseBase, spellings: Collection[str], table: str = "documents") -> list[Document]:
     """The documents that have an ISBN in any of these spellings, which have no hyphens."""
-    holds = " OR ".join("instr(isbns, ?)" for _ in spellings) or "0"
+    if not spellings:
+        return []
+    holds = " OR ".join("instr(isbns, ?)" for _ in spellings)
     rowids = f"SELECT rowid FROM all_{table} INDEXED BY all_{table}_isbns WHERE isbns != '' AND ({holds})"
     query = f"SELECT {DOCUMENT}, id FROM all_{table} WHERE rowid IN ({rowids}) AND {IN_FORCE} ORDER BY +id"
     return [d for d in map(document_of, base.rows(query, *spellings)) if set(d.isbns) & set(spellings)]
@@ -130,6 +132,11 @@ def load(base: CaseBase, ids: Collection[int]) -> dict[int, Item]:
         if missing := [item for item in ids if item not in found]:
             found.update(loader(base, missing))
     return found
+
+
+def all_ids(base: CaseBase) -> list[int]:
+    query = " UNION ALL ".join(f"SELECT id FROM {table}" for table in ("documents", "terms", "occurrences"))
+    return [item for (item,) in base.rows(query)]
 
 
 def public_ids(base: CaseBase, ids: Collection[int]) -> dict[int, str]:

@@ -5,11 +5,15 @@ import sqlite3
 from contextlib import closing, suppress
 from hashlib import blake2b
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from classmark.casebase import file, history, items
 from classmark.casebase.store import LISTED, CaseBase, listed
 from classmark.domain.places import cache_folder
 from classmark.domain.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 _SEARCHED = "source_id title subtitle authors series year subjects text isbns notations"
 _CHUNK = 5000
@@ -37,37 +41,33 @@ def _counts(text: str) -> bool:
     return any(map(str.isalnum, text))
 
 
-def _update(index: sqlite3.Connection, base: CaseBase, progress: Progress) -> None:
-    index.execute("CREATE TABLE IF NOT EXISTS position (revision INTEGER, uuid TEXT)")
-    then, now = index.execute("SELECT * FROM position").fetchone(), history.position(base)
+def _update(index: "Database", base: CaseBase, progress: Progress) -> None:
+    texts, position = index.table("texts"), index.table("position")
+    then, now = next((tuple(row.values()) for row in position.rows), None), history.position(base)
     if then == now:
         return
-    written = history.written_since(base, *then) if then else None
+    written = history.written_since(base, *then) if then and texts.exists() else None
     if written is None:
-        index.execute("DROP TABLE IF EXISTS words")
-        index.execute(
-            "CREATE VIRTUAL TABLE words"
-            " USING fts5(text, tokenize='unicode61 remove_diacritics 2', columnsize=0)"
-        )
-    everything = " UNION ALL ".join(
-        f"SELECT id FROM {table}" for table in ("documents", "terms", "occurrences")
-    )
-    touched = sorted(written if written is not None else (item for (item,) in base.rows(everything)))
+        texts.disable_fts().create({"id": int, "text": str}, pk="id", replace=True)
+    touched = sorted(items.all_ids(base) if written is None else written)
+    texts.delete_where(f"id IN {LISTED}", [listed(written or ())])
     for start in range(0, len(touched), _CHUNK):
         progress("Indexing for search", start, len(touched))
-        part = touched[start : start + _CHUNK]
-        if written:
-            index.execute(f"DELETE FROM words WHERE rowid IN {LISTED}", (listed(part),))
-        index.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", _texts(base, part))
-    index.execute("DELETE FROM position")
-    index.execute("INSERT INTO position VALUES (?, ?)", now)
+        texts.insert_all([("id", "text"), *_texts(base, touched[start : start + _CHUNK])])
+    if written is None:
+        texts.enable_fts(["text"], create_triggers=True, tokenize="unicode61 remove_diacritics 2")
+    position.delete_where().insert({"revision": now[0], "uuid": now[1]})
 
 
 def _search(path: Path | str, base: CaseBase, query: str, progress: Progress) -> set[int]:
+    # It brings pandas with it, which only a search should wait for.
+    from sqlite_utils import Database
+
     with closing(sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)) as index, index:
         index.execute("BEGIN IMMEDIATE")
-        _update(index, base, progress)
-        return {item for (item,) in index.execute("SELECT rowid FROM words WHERE words MATCH ?", (query,))}
+        _update(Database(index, execute_plugins=False), base, progress)
+        # Not `Table.search`, which would rank every hit and load its text.
+        return {item for (item,) in index.execute("SELECT rowid FROM texts_fts(?)", (query,))}
 
 
 def matching(base: CaseBase, text: str, progress: Progress = silent) -> set[int]:

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from classmark.casebase import items, references
+from classmark.casebase import books, items, references
 from classmark.casebase.store import LISTED, CaseBase, Step, listed, pack, unpack
 from classmark.domain.cases import Action, Case, Decision, Origin, Standing
+from classmark.domain.headings import HEADINGS
 
 _STANDING = "item, classes, origin, waiting, proposed, turn, call_number, proposed_call_number"
 _DECISION = "item, action, classes, suggested, confidence, note, call_number, unreviewed, curator, time"
@@ -69,7 +70,8 @@ def cases(base: CaseBase, scheme: str, ids: Iterable[int] | None = None) -> list
 
 def precedents(base: CaseBase, scheme: str, ids: Collection[int] | None = None) -> list[Case]:
     """What suggestions are made from: the library's own cases, then the references."""
-    return cases(base, scheme, ids) + references.cases(base, scheme, ids)
+    theirs = books.heading_references(base, ids) if scheme == HEADINGS else []
+    return cases(base, scheme, ids) + references.cases(base, scheme, ids) + theirs
 
 
 def class_sizes(base: CaseBase, scheme: str) -> Counter[str]:

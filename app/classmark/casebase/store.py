@@ -137,6 +137,7 @@ class Step:
         return int(self._last_item)
 
     def add(self, table: str, columns: str, rows: Iterable[Sequence[object]]) -> None:
+        # Not sqlite-utils' insert_all: that is several times slower, and a decision would wait for pandas.
         marks = ", ?" * len(columns.split(","))
         self.base.connection.executemany(
             f"INSERT INTO all_{table} (added, {columns}) VALUES ({self.id}{marks})", rows

@@ -15,6 +15,7 @@ from classmark.domain.reading import Entry, ReadOptions, Skipped
 from classmark.domain.scheme import Kind, Scheme
 from classmark.formats.registry import read
 from classmark.formats.values import year_in
+from classmark.workflows.headings.current import descriptors, identified
 from classmark.workflows.importing.file_import import call_number_among, step_title
 from classmark.workflows.importing.report import ImportReport
 from classmark.workflows.importing.schemes import SAMPLE, SchemeChoice
@@ -82,7 +83,7 @@ class _Selection:
     """The scheme's references as they will be, which never grow to more than twice what is kept."""
 
     def __init__(self, workspace: Workspace, scheme: Scheme) -> None:
-        self._scheme = scheme
+        self._scheme, self._mesh = scheme, descriptors(workspace)
         self.records: dict[object, _Record] = {}
         self.left_out = 0
         for case in references.cases(workspace.base, scheme.name):
@@ -128,6 +129,7 @@ class _Selection:
             document,
             notations=tuple(pair for pair in document.notations if pair[0] != scheme.notation),
             supplied_call_number=call_number_among(scheme, values) or document.supplied_call_number,
+            headings=identified(self._mesh, document.headings),
             supplier=_CATALOGUES.get(document.source) or report.file,
         )
         new, old = self._record(document, classes), self.records.get(key := _key(document))
