@@ -19,6 +19,7 @@ COMMANDS = {
     "merge": "merge a colleague's case-base into this one",
     "export": "write the results in the format of the file's extension",
     "extract-terms": "find candidate terms and queue their occurrences",
+    "link": "write the MeSH descriptors, or another vocabulary's concepts, for terms",
     "sheet": "write the terms for a subject expert, or show and apply what they changed",
     "inspect": "print what is read from a file",
     "knowledge": "list, install or remove the NLM schedule, MeSH and Wikipedia",

@@ -1,5 +1,0 @@
-"""For write-back."""
-
-from classmark.domain.identity import contradiction as plainly_different
-
-__all__ = ["plainly_different"]
