@@ -53,7 +53,7 @@ class Session:
 
     def change(self, job: Job, work: Work) -> None:
         """Changes keep their order, so one that needs an engine waits for it."""
-        self._quick.submit(partial(job.perform, lambda progress: work(self._workspace, progress)))
+        self._quick.submit(self._task(job, lambda progress: work(self._workspace, progress)))
 
     def read(self, job: Job, work: Work, later: bool = False) -> None:
         """A job whose engine is still being fitted lets the others pass, and then starts again."""
@@ -73,7 +73,7 @@ class Session:
             self.read(job, work, later)
             return POSTPONED
 
-        self._quick.submit(partial(job.perform, attempt), later)
+        self._quick.submit(self._task(job, attempt), later)
 
     def read_at_length(self, job: Job, work: Work) -> None:
         def perform(progress: Progress) -> object:
@@ -84,7 +84,7 @@ class Session:
                 return work(self._second, progress)
 
         # By way of the quick thread, so that it sees every change that was asked for before it.
-        self._quick.submit(partial(self._long.submit, partial(job.perform, perform)))
+        self._quick.submit(partial(self._long.submit, self._task(job, perform)))
 
     def survey(self) -> Overview | None:
         """The overview, if it has changed. For the quick thread."""
@@ -112,3 +112,12 @@ class Session:
 
     def join(self) -> None:
         self._quick.thread.join()
+
+    def _task(self, job: Job, work: Callable[[Progress], object]) -> Callable[[], None]:
+        def checked(progress: Progress) -> object:
+            from classmark.casebase.file import diagnosed
+
+            with diagnosed(self._workspace.path):
+                return work(progress)
+
+        return partial(job.perform, checked)
