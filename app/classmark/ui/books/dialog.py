@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.domain.items import Document
@@ -69,6 +69,8 @@ class AddBookDialog(Dialog):
         self.show_held = Button(self.tr("Sho&w the library’s copy"), self._show_held, "link")
         self.suggestions = RowTable[Candidate](["", "", ""], _cells, (2,))
         self._suggested = Placeholder(self._suggestion_view())
+        self._suggested.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self._suggested.setMinimumHeight(self.fontMetrics().height() * 8)
         self.on_scan = QCheckBox(self.tr("Look a scanned ISBN up &online"))
         self.on_scan.setChecked(ON_SCAN.get())
         servers = Button(self.tr("&Catalogues…"), lambda: ServersDialog(desk, self).open(), "link")

@@ -280,7 +280,7 @@ class HeadingsPanel(Panel):
 
         if listed is Listed.QUALIFIERS and self._subject:
             names = [name for name in self._qualifiers if f" {query.casefold()}" in f" {name}"]
-            names.sort(key=lambda name: not name.startswith(query.casefold()))
+            names.sort(key=lambda name: (not name.startswith(query.casefold()), len(name) if query else 0))
             title = self.tr("Qualifiers of {0}").format(self._subject.name)
             arrive(
                 [Option(Heading(name)) for name in names], title, self.tr("MeSH allows no such qualifier.")
