@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 
 from classmark.domain.errors import ClassmarkError
@@ -67,6 +68,20 @@ def _manifest(name: str, packaged: bool = False) -> Installed | None:
 
 
 def installed(name: str) -> Installed | None:
+    return _installed_in(str(root()), name)
+
+
+def _installed_in(folder: str, name: str) -> Installed | None:
+    """Asked many times for each decision, so a manifest is read only when it has been replaced."""
+    try:
+        status = Path(folder, f"{name}.json").stat()
+    except OSError:
+        return _chosen(folder, name, ())
+    return _chosen(folder, name, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=2 * len(NAMES))
+def _chosen(_folder: str, name: str, _manifest_status: tuple[int, ...]) -> Installed | None:
     """The user's own, unless the program brings one that is newer and of no earlier edition."""
     own, packaged = _manifest(name), _manifest(name, packaged=True)
     if not own or not packaged:
@@ -84,7 +99,8 @@ def is_partial(name: str, folder: Path) -> bool:
 
 def stamp() -> str:
     """Changes whenever any knowledge is installed or removed: for cache keys."""
-    return " ".join(entry.stamp for entry in map(installed, NAMES) if entry)
+    folder = str(root())
+    return " ".join(entry.stamp for name in NAMES if (entry := _installed_in(folder, name)))
 
 
 def install(name: str, files: Sequence[Path], build: Callable[[Path], Built]) -> Installed:
