@@ -67,6 +67,8 @@ UNUSED_QT_PLUGINS = re.compile(
     r"|plugins/imageformats/(lib)?q(?!svg|ico)"
     r"|qgtk3|virtualkeyboard|opengl32sw|/translations/"
 )
+# ONNX Runtime's library for C programs. Its Python module holds the same code again.
+UNUSED_FILES = re.compile(r"onnxruntime\.(dll|so[.\d]*|[.\d]*dylib)$")
 
 
 def without_unused_qt(entries):
@@ -118,7 +120,11 @@ analysis = Analysis(
     ],
     excludes=UNUSED_MODULES,
 )
-files = without_unused_qt(analysis.binaries + analysis.datas)
+files = [
+    entry
+    for entry in without_unused_qt(analysis.binaries + analysis.datas)
+    if not UNUSED_FILES.search(entry[0])
+]
 if carrying.wait():
     sys.exit("The knowledge or the kernels could not be made.")
 files += Tree(str(CARRIED / "knowledge"), "classmark/resources/knowledge")

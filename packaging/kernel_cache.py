@@ -19,7 +19,8 @@ def environment(folder: Path) -> dict[str, str]:
         "NUMBA_CACHE_DIR": str(folder),
         # NumPy needs this level too.
         "NUMBA_CPU_NAME": "x86-64-v2" if x86 else "generic",
-        "NUMBA_CPU_FEATURES": "",
+        # Not empty: Windows drops an empty variable, and numba would then take this processor's features.
+        "NUMBA_CPU_FEATURES": "+sse2" if x86 else "+neon",
     }
 
 

@@ -62,6 +62,8 @@ def third_party_licences(sources: Iterable[str], knowledge: str) -> str:
         )
     )
     sections.insert(0, ("Knowledge", knowledge))
+    fonts = Path(__file__).parents[1] / "resources" / "shelving" / "DejaVu-LICENSE.txt"
+    sections.append(("DejaVu fonts", _read(fonts)))
     qt = sorted(Path(__file__).with_name("qt-licence").iterdir(), reverse=True)
     sections.append(("Qt", "\n\n".join([QT_NOTE, *map(_read, qt)])))
     places = (Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix))

@@ -17,6 +17,8 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+import docx
+
 ROOT = Path(__file__).resolve().parents[1]
 # (the sample's files, scheme, published method, formats to write and read back)
 JOBS = (
@@ -107,6 +109,22 @@ class User:
                 self.run("suggest", base, "--scheme", scheme, "--method", name, "--output", "suggested.csv")
                 require(any(row["class"] for row in self.rows("suggested.csv")), f"{name} suggests nothing")
 
+    def first_day(self) -> None:
+        """One book and no cases, through to its label; then the readers that need a library of their own."""
+        self.run(
+            "add", "new.classmark", "--title", "Heart failure: a clinical guide", "--isbn", "9780306406157"
+        )
+        self.run("suggest", "new.classmark", "--output", "suggested.csv")
+        require(self.rows("suggested.csv")[0]["class"] == "WG 370", "a new book gets the wrong class")
+        self.run("accept", "new.classmark", "--from", "suggested.csv")
+        self.run("labels", "new.classmark", "--output", "labels.pdf")
+        require((self.folder / "labels.pdf").read_bytes().startswith(b"%PDF"), "the labels are no PDF")
+        self.run("quality", "records.classmark")
+        document = docx.Document()
+        document.add_paragraph("Hearts fail.")
+        document.save(str(self.folder / "text.docx"))
+        require("Hearts fail" in self.run("inspect", "text.docx"), "a Word file is not read")
+
     def accept_in_window(self, program: Path) -> None:
         """Open the records and press Enter. Where keys cannot be sent, the window must at least stay open."""
         base = self.folder / "records.classmark"
@@ -119,18 +137,11 @@ class User:
             require(window.poll() is None, "the window closed by itself")
             find = ["xdotool", "search", "--onlyvisible", "--pid", str(window.pid)]
             shown = subprocess.run(find, capture_output=True, text=True).stdout.split()
-            # The first start offers to download knowledge, and Escape declines.
+            require(len(shown) < 2, "the first start asks a question")
             for one in shown:
-                keys = [
-                    "xdotool",
-                    "windowfocus",
-                    one,
-                    "sleep",
-                    "0.2",
-                    "key",
-                    "Escape" if shown[1:] else "Return",
-                ]
-                subprocess.run(keys, capture_output=True)
+                subprocess.run(
+                    ["xdotool", "windowfocus", one, "sleep", "0.2", "key", "Return"], capture_output=True
+                )
             return decisions() > before
 
         before = decisions()
@@ -155,8 +166,13 @@ class User:
 def frozen(scratch: Path, built: Path) -> None:
     suffix = ".exe" if os.name == "nt" else ""
     user = User(built / f"classmark-cli{suffix}", scratch / "Bücher und Aufsätze")
+    kernels = set(built.parent.rglob("*.nbc"))
+    require(user.run("knowledge", "list").count("Version:") == 3, "the program carries no knowledge")
     user.do_all_jobs()
+    user.first_day()
     user.accept_in_window(built / f"Classmark{suffix}")
+    compiled = [path.name for path in set(built.parent.rglob("*.nbc")) - kernels]
+    require(kernels and not compiled, f"a user waits for kernels that warm_up.py does not reach: {compiled}")
 
 
 def installed(scratch: Path) -> None:

@@ -35,7 +35,7 @@ jobs:
         run: |
           python run.py test --numprocesses auto
           python run.py build
-          python packaging/smoke.py frozen
+          .venv/${{ runner.os == 'Windows' && 'Scripts' || 'bin' }}/python packaging/smoke.py frozen
       - uses: actions/upload-artifact@v4
         with:
           name: Classmark-${{ runner.os }}

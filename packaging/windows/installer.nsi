@@ -1,6 +1,11 @@
 ; The installer for the current user. packaging/build.py gives VERSION, FOLDER, ICON and OUTPUT.
 
-Unicode true
+; Debian's NSIS can make a 64-bit installer, which a Wine without 32-bit support runs too.
+!if /FileExists "${NSISDIR}/Stubs/zlib-amd64-unicode"
+  Target amd64-unicode
+!else
+  Unicode true
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor zlib
