@@ -47,6 +47,12 @@ FILE = (
     Entry("import", QT_TRANSLATE_NOOP("menus", "&Import…"), ("Ctrl+I",), always=True),
     Entry("import_folder", QT_TRANSLATE_NOOP("menus", "Import a &folder of texts…"), always=True),
     Entry("export", QT_TRANSLATE_NOOP("menus", "&Export…"), ("Ctrl+E",), "export_dialog:ExportDialog"),
+    Entry(
+        "labels", QT_TRANSLATE_NOOP("menus", "&Spine labels…"), ("Ctrl+P",), "shelving.labels:LabelsDialog"
+    ),
+    Entry(
+        "shelf_list", QT_TRANSLATE_NOOP("menus", "S&helf list…"), (), "shelving.shelf_list:ShelfListDialog"
+    ),
     None,
     Entry("save_copy", QT_TRANSLATE_NOOP("menus", "Save a &copy…"), ("Ctrl+Shift+S",)),
     Entry("close", QT_TRANSLATE_NOOP("menus", "C&lose case-base"), ("Ctrl+W", Key.Close)),
@@ -98,6 +104,7 @@ LOOKING = (
     Entry("full_record", QT_TRANSLATE_NOOP("menus", "&Full record…"), ("F",)),
     Entry("precedent", QT_TRANSLATE_NOOP("menus", "Read the &precedents…"), ("P",)),
     Entry("abstract_terms", QT_TRANSLATE_NOOP("menus", "This abstract’s ter&ms"), ("T",)),
+    Entry("label", QT_TRANSLATE_NOOP("menus", "Labels for what was accepted…"), ("L",)),
     Entry("guess", QT_TRANSLATE_NOOP("menus", "Show weak &guesses"), ("G",)),
     None,
     Entry("filter", QT_TRANSLATE_NOOP("menus", "Filter and order the &queue"), ("Q",)),
@@ -129,6 +136,7 @@ CURATE = (
         "books.enrich:EnrichDialog",
     ),
     None,
+    Entry("policy", QT_TRANSLATE_NOOP("menus", "Call &numbers…"), (), "shelving.policy:PolicyDialog"),
     Entry(
         "catalogues",
         QT_TRANSLATE_NOOP("menus", "Catalogues for &look-ups…"),

@@ -14,7 +14,8 @@ from classmark.domain.errors import ClassmarkError
 from classmark.ui import crash, icons, settings, theme
 from classmark.ui.actions import ENTRIES
 from classmark.ui.desk import Desk
-from classmark.ui.files import Files, choose_new_case_base
+from classmark.ui.file_commands import FileCommands
+from classmark.ui.files import choose_new_case_base
 from classmark.ui.menus import REVIEW_ACTIONS, Menus
 from classmark.ui.start import StartScreen
 from classmark.ui.status import StatusBar
@@ -33,7 +34,7 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(icons.application_icon())
         self.setAcceptDrops(True)
         self.desk = desk = Desk(self)
-        self.files = Files(self, desk)
+        self.files = FileCommands(self, desk)
         self.menus = Menus(self, desk)
         self.area: WorkArea | None = None
         # The dialog that is making a new case-base, and goes on in it.
@@ -160,7 +161,8 @@ class MainWindow(QMainWindow):
 
         for earlier in self.findChildren(Manual):
             earlier.close()
-        Manual(QApplication.activeModalWidget() or (self.area.current if self.area else self))
+        page = self.area.current if self.area else self
+        Manual(QApplication.activeModalWidget() or page)
 
     def _find(self) -> None:
         boxes = self.area.current.findChildren(SearchBox) if self.area else []

@@ -24,6 +24,7 @@ PLACES = {
     "books": "first-book",
     "review.call_number_dialog": "shelving",
     "review": "review",
+    "headings": "headings",
     "shelving": "shelving",
     "export_dialog": "exports",
     "importing": "formats",
@@ -44,7 +45,11 @@ PLACES = {
 
 
 def place_for(screen: QWidget) -> str:
-    module = type(screen).__module__.removeprefix("classmark.ui.")
+    module, focus = type(screen).__module__, screen.focusWidget()
+    # The headings share the review screen, and have a page of their own.
+    if focus and ".headings." in type(focus).__module__:
+        module = type(focus).__module__
+    module = module.removeprefix("classmark.ui.")
     return next((place for name, place in PLACES.items() if module.startswith(name)), CONTENTS[0])
 
 

@@ -20,7 +20,7 @@ from classmark.workflows.shelving.call_numbers import Proposal, propose_call_num
 from classmark.workflows.terms.editing import accept_whole_term, mark_not_a_term
 from classmark.workflows.workspace import Workspace
 
-_ALWAYS = frozenset({"next", "previous", "filter", "copy"})
+_ALWAYS = frozenset({"next", "previous", "filter", "copy", "label"})
 _NEED_A_CLASS = {"accept", "call_number", "whole_term", "tick"}
 
 
@@ -83,6 +83,7 @@ class ReviewPage(ReviewScreen):
             "previous": lambda: self.queue.step(-1),
             "filter": self.queue.filters.show_all,
             "copy": self._copy,
+            "label": lambda: self.desk.trigger("labels"),
         }
         if action in always:
             always[action]()

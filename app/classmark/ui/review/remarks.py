@@ -13,6 +13,7 @@ from classmark.ui.review.queue_panel import QueuePanel
 from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import shortened
 from classmark.workflows.review.reviewing import Sheet
+from classmark.workflows.shelving.policy import is_shelved
 
 
 def remark_on(sheet: Sheet, worklist: Worklist | None) -> str:
@@ -58,6 +59,17 @@ def explain_empty(desk: Desk, queue: QueuePanel) -> tuple[str, str, str, tuple[s
             queue.filters.describe(),
             "filter",
             (QCoreApplication.translate("remarks", "Show the whole queue"), queue.filters.clear),
+        )
+    if queue.model.keys and queue.model.scheme and is_shelved(queue.model.scheme):
+        return (
+            QCoreApplication.translate("remarks", "The queue is done"),
+            QCoreApplication.translate(
+                "remarks",
+                "Each decision is saved. L prints the labels, Ctrl+C copies the last call number, "
+                "Ctrl+D adds another book, and Ctrl+E exports.",
+            ),
+            "done",
+            (QCoreApplication.translate("remarks", "Spine labels…"), lambda: desk.trigger("labels")),
         )
     if queue.model.keys:
         return (

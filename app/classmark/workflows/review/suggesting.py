@@ -2,18 +2,15 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from classmark.casebase import items, queue, standings
 from classmark.domain.cases import Case, Decision, Standing
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Item
 from classmark.domain.progress import Progress, silent
-from classmark.domain.suggestions import Advice, Engine, Evidence, Precedent, Suggestion
-from classmark.formats.csv_file import write_csv
+from classmark.domain.suggestions import Advice, Engine, Evidence, Precedent
 from classmark.workflows.workspace import Workspace
 
-COLUMNS = ("id", "rank", "class", "label", "confidence", "selected", "precedents")
 _CHUNK = 20_000
 # One for each of the keys 1 to 9.
 _SHOWN = 9
@@ -105,40 +102,3 @@ def grounds(workspace: Workspace, scheme: str | None, item: Item, class_id: str)
         for c in standings.precedents(workspace.base, name, [p.item for p in evidence.precedents])
     }
     return Grounds(evidence, tuple((p, cases[p.item]) for p in evidence.precedents if p.item in cases))
-
-
-def write_suggestions(
-    workspace: Workspace,
-    scheme: str | None,
-    output: Path,
-    top: int = 10,
-    method: str = "best",
-    progress: Progress = silent,
-    engine: Engine | None = None,
-) -> tuple[int, int]:
-    """Write suggestions for the whole queue. Returns how many items wait, and how many got no class."""
-    workspace.refuse_input(output)
-    target = workspace.scheme(scheme)
-    ids = waiting(workspace, target.name)
-    unanswered = 0
-
-    def rows() -> Iterator[tuple[str, ...]]:
-        nonlocal unanswered
-        for start in range(0, len(ids), _CHUNK):
-            advised = list(
-                advise(workspace, target.name, ids[start : start + _CHUNK], top, method, progress, engine)
-            )
-            cited = {p for _, advice in advised for s in advice.suggestions for p in s.precedents}
-            names = items.public_ids(workspace.base, cited)
-            for item, advice in advised:
-                unanswered += not advice.suggestions
-                for rank, s in enumerate(advice.suggestions or [Suggestion("", 0.0)], 1):
-                    yield (
-                        *(item.public_id, str(rank), s.class_id, target.label(s.class_id)),
-                        f"{s.confidence:.4f}",
-                        "1" if s.selected else "0",
-                        " | ".join([names[p] for p in s.precedents if p in names]),
-                    )
-
-    write_csv(output, COLUMNS, rows(), bom=False)
-    return len(ids), unanswered
