@@ -181,6 +181,8 @@ def test_k10plus_gets_ppn_and_045c(workspace):
     bring(workspace, PICA)
     accept(workspace, "123456789", "WG 210")
     assert sent(workspace, "out.pica").read_text() == "003@ $0123456789\n045C $aWG 210\n\n"
+    accept(workspace, "123456789", "WG 200", unreviewed=True)
+    assert "045C $aWG 200$AClassmark unreviewed\n" in sent(workspace, "next.pica").read_text()
 
 
 TABLE = "id,title,curator,class\n0033,=Heart <b>,Ben,\n9922033313606241,Gout,,WD 205\n9e42,Atlas,,\n"

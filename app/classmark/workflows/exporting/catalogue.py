@@ -25,7 +25,7 @@ from classmark.formats.marc.subject_fields import write_headings
 from classmark.formats.marc.syntaxes import SYNTAXES, syntax_of
 from classmark.formats.marc.write_back import Method, Provenance, WriteBack, standard_field
 from classmark.formats.originals import Syntax
-from classmark.formats.records import BadRecordError
+from classmark.formats.records import PROCESS, BadRecordError
 from classmark.formats.source import Source
 from classmark.formats.writing import Output, replacing
 from classmark.workflows.exporting.documents import ADDED_COLUMNS
@@ -194,6 +194,9 @@ def k10plus(job: Job) -> Plan:
                 job.leave_out(document, "its class was withdrawn, which must be done in K10plus by hand")
             else:
                 lines = pica.k10plus_lines(document.source_id, classes, job.scheme.notation)
+                if job.standing(document.id).origin is Origin.UNREVIEWED:
+                    # $A names a notation's source.
+                    lines[1:] = [f"{line}$A{PROCESS} unreviewed" for line in lines[1:]]
                 yield job.change(document, lines[1:], lines)
 
     return Plan(len(ids), changes(), pica.write_k10plus)
