@@ -57,6 +57,7 @@ def test_the_call_number_comes_from_the_record(fields, number):
         ({"places": ("Leeds (England)",)}, "FE5"),
         ({"places": ("Georgia (Republic)",)}, "GG3"),
         ({"places": ("Turkey",)}, "GT8"),
+        ({"places": ("O\u0308sterreich",)}, "GA8"),
         ({"places": ("Russia",)}, "GR9"),
         ({"places": ("Republic of Korea",)}, "JK6"),
         ({"subjects": ("Poland Syndrome", "Indians", "New England", "Turkeys")}, ""),

@@ -236,7 +236,13 @@ def _identity(number: CallNumber) -> str:
 
 
 def _year(document: Document) -> str:
-    found = _YEAR.search(document.year)
+    """Or else the year in which its LC call number ends, as in a bare list of books to reclass."""
+    old = (
+        value.rpartition(" ")[2]
+        for system, value in document.notations
+        if system == "lcc" and value.count(" ") > 1
+    )
+    found = _YEAR.search(document.year) or next(filter(None, map(_YEAR.match, old)), None)
     return found[0] if found else ""
 
 

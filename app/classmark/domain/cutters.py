@@ -127,6 +127,7 @@ def _digit(table: tuple[tuple[str, ...], int], following: str) -> str:
     return str(first + bisect_right(starts, following)) if following else ""
 
 
+@lru_cache(maxsize=50_000)
 def cutter_of(entry: str) -> str:
     """A letter and two digits by the LC Cutter table; empty for a script that has no Latin letters."""
     word = "".join(entry.split())

@@ -1,6 +1,7 @@
 """NLM's Table G: the codes that arrange some classes by place."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -23,7 +24,7 @@ class Place:
 @lru_cache(maxsize=20_000)
 def _folded(name: str) -> str:
     """Alike for `Africa, Eastern` and `Eastern Africa`."""
-    return " ".join(reversed(name.casefold().strip(" .").split(", ")))
+    return " ".join(reversed(unicodedata.normalize("NFC", name).casefold().strip(" .").split(", ")))
 
 
 @cache

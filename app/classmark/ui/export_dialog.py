@@ -125,7 +125,7 @@ class ExportDialog(Dialog):
         self.table.current_changed.connect(self._show_change)
         self.difference = RichText(self.tr("Difference"))
         self.records = Panel(self.tr("Records"), self.table)
-        parts = [self.records, Panel(self.tr("What the file adds"), self.difference)]
+        parts = [self.records, Panel(self.tr("What the file changes"), self.difference)]
         self.preview = Placeholder(Splitter("export", parts, (1, 1)))
         self.preview.say(self.tr("Preparing the preview…"), icon="export")
         self.remarks = Label(role="warning", wrap=True)

@@ -102,6 +102,13 @@ def test_a_correction_replaces_the_librarys_060_and_never_nlms():
     assert exported(tags="060") == ["060  00$aWG 200$bH4", "060  \\4$81\\p$aWG 370$bH5"]
 
 
+def test_a_number_that_is_accepted_as_it_stands_keeps_its_field():
+    field = "096  \\\\$aW1$bDE111 v.4$aQU 26.5"
+    run("import", BASE, record("1", f"={field}", "=245  00$aProteins"))
+    accept("1", "QU 26.5", call_number="QU 26.5")
+    assert exported(tags="096") == [field]
+
+
 def test_existing_koha_items_change_and_none_is_invented(capsys):
     copies = ["$aMAIN$oWG 200 H4 2020 v.1$p1", "$aMAIN$oRef WG 200 H4 2020 v.2$p2", "$aWARD$oWY 152 H4$p3"]
     record("1", "=245  00$aHeart", *(f"=952  \\\\{copy}" for copy in copies))

@@ -156,6 +156,12 @@ class WriteBack:
         """Change the library's own field where it stands. Gives the numbers for which it has no room."""
         tag, present = self.field.tag, list(filter(self.field.holds, record.fields))
         if tag.startswith("09"):
+            # A confirmed number stays as it is written, and so does a series' number beside it.
+            found = [tidy(value) for field in present for value in self.field.values(field)]
+            classes = self._scheme.resolve_all(found)[0]
+            written = {parts_of(value, class_id) for value in found for class_id in classes}
+            if numbers and classes == tuple(number.class_id for number in numbers) and numbers[0] in written:
+                return []
             # Such a field is the call number and little else; that little stays with the first.
             others = [pair for field in present[:1] for pair in field.subfields() if pair[0] not in "ab8"]
             record.fields = [field for field in record.fields if field not in present]

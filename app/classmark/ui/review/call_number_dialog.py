@@ -38,6 +38,8 @@ class CallNumberDialog(Dialog):
             ],
         )
         self.place.setEditable(True)
+        self.place.setSizeAdjustPolicy(self.place.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.place.setMinimumContentsLength(20)
         completer, editor = self.place.completer(), self.place.lineEdit()
         assert completer and editor
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
@@ -46,7 +48,7 @@ class CallNumberDialog(Dialog):
             self.tr("Type a place") if proposal.takes_place else self.tr("None for this class")
         )
         self.prefix, self.cutter, self.year = QLineEdit(start.prefix), QLineEdit(), QLineEdit()
-        self.prefix.setPlaceholderText(self.tr("such as Ref"))
+        self.prefix.setMinimumWidth(theme.metrics().horizontalAdvance("Oversize") + 20)
         self._fill(start)
         fields = QGridLayout()
         fields.setVerticalSpacing(2)

@@ -77,7 +77,7 @@ class RecordDialog(Dialog):
             f'<tr><td class="muted">{escape(field.tag)}</td>{_cells(field)}</tr>'
             for field in (Field("LDR", record.leader), *record.fields)
         ]
-        heading = f"<p><b>{self.tr('MARC, as it was imported')}</b></p>"
+        heading = f"<p><br><b>{self.tr('MARC, as it was imported')}</b></p>"
         return f'{heading}<table cellpadding="3" cellspacing="0">{"".join(rows)}</table>'
 
     def _fields(self, item: Item) -> list[tuple[str, Sequence[str]]]:

@@ -58,10 +58,13 @@ class LabelsDialog(Dialog):
         self.labels: list[SpineLabel] | None = None
         self._printers_known = self._wanted = self._busy = False
         self._build_choices()
-        self.preview = PagePreview()
+        self.preview = PagePreview(self.tr("Preview"))
         self.preview.picked.connect(self.start.setValue)
         self.placeholder = Placeholder(self.preview)
-        choices = scrolling(column(self._form, None))
+        self.close_up = PagePreview(self.tr("The first label"))
+        layout = column(self._form, self.close_up, spacing=16)
+        layout.setStretchFactor(self.close_up, 1)
+        choices = scrolling(layout)
         choices.setMinimumWidth(self._form.sizeHint().width() + 40)
         parts = row(choices, self.placeholder, spacing=16)
         parts.setStretchFactor(self.placeholder, 1)
@@ -174,16 +177,19 @@ class LabelsDialog(Dialog):
         self.print_button.setText(
             self.tr("Save…") if self.printer.currentData() == _FILE else self.tr("Print")
         )
-        labels, page = self.labels or [], None
+        labels, page, first = self.labels or [], None, None
         try:
             stock = self._stock()
             self.start.setMaximum(stock.per_page)
             numbers = [label.number for label in labels[: stock.per_page]]
             page = next(label_pages(numbers, stock, self.start.value(), self._shift), None)
+            if stock.paper:
+                first = next(label_pages(numbers[:1], Stock(stock.width, stock.height)), None)
             self.problem.say("")
         except ClassmarkError as error:
             self.problem.say(str(error))
         self.preview.show_page(page)
+        self.close_up.show_page(first)
         named = ",  ".join(str(label.number) for label in labels[:_LISTED]) + " …" * (len(labels) > _LISTED)
         count = self.tr("1 label: {1}") if len(labels) == 1 else self.tr("{0:,} labels: {1}")
         self.explanation.say(count.format(len(labels), named) if labels else "")

@@ -61,7 +61,7 @@ class PolicyDialog(Dialog):
         self.cutter = combo(self.tr("Cutter"), cutters)
         self.work_mark = QCheckBox(self.tr("A &work mark for the title"))
         self.year = QCheckBox(self.tr("The &year"))
-        self.place = QCheckBox(self.tr("A Table &G code where the class takes one"))
+        self.place = QCheckBox(self.tr("A Table &G code for the place"))
         self.prefix = QLineEdit(placeholderText=self.tr("none"))
         self.prefix.setAccessibleName(self.tr("Prefix"))
         self.example = Label(role="heading", wrap=True)

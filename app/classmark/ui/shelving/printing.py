@@ -98,10 +98,10 @@ class PagePreview(QWidget):
     # A label was clicked, counted from 1.
     picked = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self.setAccessibleName(self.tr("Preview"))
-        self.setMinimumSize(200, 160)
+        self.setAccessibleName(name)
+        self.setMinimumSize(200, 80)
         self.page: Page | None = None
 
     def show_page(self, page: Page | None) -> None:
@@ -110,9 +110,9 @@ class PagePreview(QWidget):
         self.update()
 
     def _placing(self, page: Page) -> tuple[QPointF, float]:
-        """The page's corner, and its scale. A single label is shown at up to three times its size."""
-        scale = min((self.width() - 2) / page.width, (self.height() - 2) / page.height, 4)
-        corner = QPointF(self.width() - page.width * scale, self.height() - page.height * scale) / 2
+        """The page's corner, and its scale. A single label is shown at up to twice its size."""
+        scale = min((self.width() - 2) / page.width, (self.height() - 2) / page.height, 2.7)
+        corner = QPointF((self.width() - page.width * scale) / 2, 1)
         return corner, scale
 
     def paintEvent(self, event: QPaintEvent) -> None:

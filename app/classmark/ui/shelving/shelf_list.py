@@ -23,7 +23,7 @@ class ShelfListDialog(JobDialog):
             (self.tr("Old and new numbers, in the old order"), Listing.BY_OLD),
         ]
         self.listing = combo(self.tr("List"), listings)
-        self.beginning = SearchBox(self.tr("Beginning with, such as WG"))
+        self.beginning = SearchBox(self.tr("Beginning with"))
         self.printer = combo(self.tr("Printer"))
         self.body.insertLayout(0, row(self.listing, self.beginning, None, self.printer))
         self.printer.hide()
@@ -36,8 +36,8 @@ class ShelfListDialog(JobDialog):
             [self.tr("Old number"), self.tr("New number"), title, identifier], lambda cells: cells
         )
         self._views = QStackedLayout(self.content)
-        self._views.addWidget(TableView(self.tr("Books"), self._books, (26, 0, 22, 7, 14)))
-        self._views.addWidget(TableView(self.tr("Old and new numbers"), self._changes, (26, 26, 0, 14)))
+        self._views.addWidget(TableView(self.tr("Books"), self._books, (21, 0, 16, 7, 11)))
+        self._views.addWidget(TableView(self.tr("Old and new numbers"), self._changes, (21, 21, 0, 11)))
         self.save_button = self.add_button(self.tr("&Save…"), self._save, primary=True)
         self.print_button = self.add_button(self.tr("&Print"), self._print)
         self.print_button.hide()
