@@ -43,15 +43,19 @@ class ImportDialog(Dialog):
         self.heading.setText(several if paths[1:] else self.tr("Import {0}").format(paths[0].name))
         self.file = combo(self.tr("File"), ((path.name, None) for path in paths))
         self.fields, self.lines = FieldsPanel(), LinesPanel()
-        self.classified = QRadioButton(self.tr("&Classified already: they become precedents"))
-        self.unclassified = QRadioButton(self.tr("&To classify: all wait for my decision"))
-        self.reference = QRadioButton(self.tr("&Another library’s: precedents only"))
-        self.reference.setToolTip(self.tr("They stay out of your shelf list, exports and quality figures."))
-        self._purposes = (self.classified, self.unclassified, self.reference)
+        self.classified = QRadioButton(self.tr("&Classified already"))
+        self.unclassified = QRadioButton(self.tr("&To classify"))
+        self.reference = QRadioButton(self.tr("&Another library’s"))
+        self._purposes = {
+            self.classified: self.tr("Those with a class become precedents."),
+            self.unclassified: self.tr("Every one waits for your decision."),
+            self.reference: self.tr("A reference: precedents, but not on your shelves or in your exports."),
+        }
+        self._meaning = ElidedLabel()
         # Abstracts without classes are asked what they are for, in place of the above.
         self.uses = {
-            Kind.DOCUMENTS: QRadioButton(self.tr("&Sorting them into subject categories")),
-            Kind.TERMS: QRadioButton(self.tr("&Finding and classifying the terms in them")),
+            Kind.DOCUMENTS: QRadioButton(self.tr("&Sorting into subject categories")),
+            Kind.TERMS: QRadioButton(self.tr("&Finding terms")),
         }
         self._question = Label(role="section")
         self.scheme = combo(self.tr("Scheme"))
@@ -102,7 +106,7 @@ class ImportDialog(Dialog):
         grid.setHorizontalSpacing(14)
         grid.setColumnStretch(1, 1)
         rows = [
-            (self._question, row(*self._purposes, *self.uses.values(), None, spacing=18)),
+            (self._question, row(*self._purposes, *self.uses.values(), self._meaning, None, spacing=18)),
             (Label(self.tr("Scheme"), "section"), row(self.scheme, None)),
         ]
         if self.new_base:
@@ -125,6 +129,8 @@ class ImportDialog(Dialog):
         )
         for button in (*self._purposes, *self.uses.values()):
             button.setVisible(of_abstracts != (button in self._purposes))
+        chosen = (text for button, text in self._purposes.items() if button.isChecked() and not of_abstracts)
+        self._meaning.setText(next(chosen, ""))
 
     def _choose_use(self) -> None:
         if self.look:

@@ -12,7 +12,7 @@ class LinesPanel(Panel):
         self.set_title(self.tr("The first records, as they would be stored"))
         headers = [self.tr("Identifier"), self.tr("Title or term"), self.tr("Class"), self.tr("Also read")]
         self.table = RowTable[Line](headers, self._cells)
-        self._content = Placeholder(TableView(self.tr("The first records"), self.table, (10, 0, 13, 22)))
+        self._content = Placeholder(TableView(self.tr("The first records"), self.table, (10, 0, 13, 0)))
         self.summary = Label(role="muted", wrap=True)
         self.body.addWidget(self._content, 1)
         self.body.addWidget(self.summary)

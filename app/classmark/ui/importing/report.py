@@ -71,7 +71,7 @@ class ReportDialog(Dialog):
             self.setMinimumWidth(640)
         if for_terms:
             self.add_button(self.tr("Find terms"), self._find_terms, primary=True).setFocus()
-            self.add_close()
+            self.add_button(self.tr("Close"), self.accept)
         elif total("waiting") + total("conflicts"):
             self.add_button(self.tr("Start reviewing"), self._review, primary=True).setFocus()
         else:
