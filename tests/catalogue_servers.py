@@ -43,8 +43,8 @@ HEART_RECORD = marc(
     ("650", "12", "a", "Heart Failure", "x", "therapy"),
     ("650", " 0", "a", "Heart failure"),
 )
-# An older record has the ISBN with ten digits only.
-LIVER_RECORD = marc("n2", "0306406152", "The liver and its diseases", "1998", "Okafor, Ngozi")
+# An older record has the ISBN with ten digits only, and with its hyphens.
+LIVER_RECORD = marc("n2", "0-306-40615-2", "The liver and its diseases", "1998", "Okafor, Ngozi")
 
 
 def reply(*records, diagnostic=""):

@@ -1,12 +1,17 @@
 """Add a book, with real keys. Every catalogue is on 127.0.0.1."""
 
+from contextlib import closing
+
+import pypdfium2
 import pytest
+from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtTest import QTest
 
 from catalogue_servers import HEART, HEART_RECORD, LIVER, LIVER_RECORD, UNKNOWN, marc, reply
 from classmark.casebase import items
 from classmark.ui import main_window
 from classmark.ui.books.consent import AGREED
+from classmark.ui.shelving import labels, printing
 from classmark.workflows.books import catalogues, enriching
 
 
@@ -27,6 +32,20 @@ def scan(user, isbn):
 
 def stored(user):
     return user.ask(lambda workspace: list(items.documents(workspace.base).values()))
+
+
+def test_four_keys_after_the_scan_the_label_is_printed(cataloguer, zebra, tmp_path, monkeypatch):
+    """From a first start with nothing installed, once look-ups have been agreed to."""
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setOutputFileName(str(tmp_path / "printed.pdf"))
+    monkeypatch.setattr(labels, "printers", lambda: ["Label printer"])
+    monkeypatch.setattr(printing, "open_printer", lambda name: printer)
+    catalogues.save([zebra])
+    AGREED.set(True)
+    scan(cataloguer, HEART)
+    cataloguer.press("Return", "Return", "L", "Return")
+    with closing(pypdfium2.PdfDocument((tmp_path / "printed.pdf").read_bytes())) as pdf:
+        assert pdf[0].get_textpage().get_text_bounded().split() == ["WG", "370", "M37h", "2011"]
 
 
 def test_nothing_is_sent_before_the_user_has_been_told_and_has_agreed(cataloguer, servers):
@@ -53,8 +72,10 @@ def test_suggestions_follow_the_typing_and_subjects_complete_from_mesh(with_head
     dialog = cataloguer.dialog
     scan(cataloguer, "9780306406158")
     assert "check digit" in dialog.problem.text()
-    cataloguer.press("Backspace", "Tab")
-    cataloguer.type("Epilepsy <b>today</b>")
+    cataloguer.press("Backspace")
+    cataloguer.type("E")
+    assert (dialog.form.isbn.text(), dialog.form.title.hasFocus()) == ("", True)
+    cataloguer.type("pilepsy <b>today</b>")
     assert dialog.suggestions.rows[0].class_id == "WL 385"
     dialog.form.subjects.setFocus()
     cataloguer.type("card")

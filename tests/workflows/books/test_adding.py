@@ -113,7 +113,7 @@ def test_nothing_is_sent_unasked_and_a_found_record_is_kept_whole(with_headings,
     said = add(library, capsys, "--isbn", HEART, "--edition", "2nd ed.", "--lookup")
     assert "A look-up sends" in said
     assert "Near has no record of it." in said
-    assert servers.queries[0] == ("Near", f'bath.isbn="{HEART}" or bath.isbn="0781769469"')
+    assert servers.queries[0][1].startswith(f'bath.isbn="{HEART}" or bath.isbn="0781769469" or ')
     bare, found = books(library)
     assert bare.name == f"ISBN {LIVER}"
     assert (found.title, found.edition, found.supplier) == ("Heart failure in practice", "2nd ed.", "Far")

@@ -14,6 +14,7 @@ from classmark.domain.items import Document
 from classmark.formats import sru
 from classmark.formats.sru import BadReplyError, Catalogue
 from classmark.workflows.books import asking, catalogues, isbns
+from classmark.workflows.books.catalogues import STANDARD
 from classmark.workflows.books.looking_up import look_up
 
 BOOK = Document(isbns=(HEART,))
@@ -30,6 +31,7 @@ BOOK = Document(isbns=(HEART,))
 )
 def test_an_isbn_is_read_as_typed_or_scanned(typed, number):
     assert isbns.checked(typed) == number
+    assert all(isbns.could_begin(typed[:end]) for end in range(len(typed) + 1))
 
 
 @pytest.mark.parametrize(
@@ -167,6 +169,15 @@ def test_a_damaged_reply_gives_records_or_a_sentence(start, length, junk):
         assert all(found.title for found in sru.documents_in(whole[:start] + junk + whole[start + length :]))
     except BadReplyError as error:
         assert str(error).startswith("sent")
+
+
+def test_the_standard_catalogues_are_well_formed_and_named_to_the_user():
+    """Their addresses are only read here, never asked."""
+    told = catalogues.what_is_sent(STANDARD)
+    for catalogue in STANDARD:
+        catalogues.check(catalogue)
+        assert catalogue.address.startswith("https://")
+        assert f"{catalogue.name} ({catalogue.address.split('/')[2]})" in told
 
 
 def test_the_list_of_catalogues_is_kept_checked_and_never_guessed(home):

@@ -7,6 +7,7 @@ from classmark.ui.books.subjects import SubjectsField
 from classmark.ui.desk import Desk
 from classmark.ui.widgets import Field, Label, combo, row
 from classmark.workflows.books.form import Form
+from classmark.workflows.books.isbns import could_begin
 
 
 def _parts(text: str, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -55,6 +56,7 @@ class BookForm(QWidget):
         for field in (self.title, self.authors, self.year, self.edition):
             field.returnPressed.connect(self.finished)
         self.subjects.finished.connect(self.finished)
+        self.isbn.textEdited.connect(self._move_title)
         for field in self.findChildren(Field):
             field.textChanged.connect(self.changed)
         self.main_entry.currentIndexChanged.connect(self.changed)
@@ -71,6 +73,13 @@ class BookForm(QWidget):
             self.year.text(),
             _parts(self.subjects.text(), self._given.subjects),
         )
+
+    def _move_title(self, text: str) -> None:
+        """The form opens in the ISBN, and someone without a scanner may just type the title."""
+        if not could_begin(text) and not self.title.text():
+            self.isbn.clear()
+            self.title.setFocus()
+            self.title.setText(text)
 
     def fill(self, form: Form) -> None:
         """All but the ISBN, into which a scanner may be typing."""

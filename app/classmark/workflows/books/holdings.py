@@ -10,6 +10,9 @@ from classmark.workflows.books import isbns
 from classmark.workflows.books.looking_up import surname
 from classmark.workflows.workspace import Workspace
 
+# An article, punctuation and an edition statement, in characters.
+_LEFT_OUT_OF_KEY = 40
+
 
 @dataclass(frozen=True, slots=True)
 class Holding:
@@ -48,8 +51,15 @@ def _same_title(workspace: Workspace, book: Document) -> list[Document]:
         return []
     # SQLite folds the case of ASCII letters only, and "ß" has become "ss" in the key.
     letters = max(re.findall("[a-z0-9]+", key.replace("ss", " ")), key=len, default="")
-    titles = books.titles_with(workspace.base, letters)
-    ids = [item for item, title in titles if work_key(Document(title=title)) == key]
+    # Making a key is slow, so only titles that have each word, and few more, get one.
+    words = key.split()
+    ids = [
+        item
+        for item, title in books.titles_with(workspace.base, letters)
+        if len(title) < len(key) + _LEFT_OUT_OF_KEY
+        and all(word in title.casefold() for word in words)
+        and work_key(Document(title=title)) == key
+    ]
     return list(items.documents(workspace.base, ids).values())
 
 

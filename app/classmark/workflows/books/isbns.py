@@ -30,12 +30,22 @@ def checked(text: str) -> str:
     raise ClassmarkError(f"“{text.strip()[:40]}” is no ISBN: {cause}.")
 
 
+def could_begin(text: str) -> bool:
+    """Whether what has been typed so far may still become an ISBN, as against a title."""
+    rest = _LABEL.sub("", text).strip()
+    return "isbn".startswith(rest.casefold()) or not any(map(str.isalpha, rest.rstrip("xX")))
+
+
 def in_text(text: str) -> str:
     """As `checked`, but empty for what is no ISBN, or not yet one."""
     try:
         return checked(text)
     except ClassmarkError:
         return ""
+
+
+def hyphenated(number: str) -> str:
+    return str(isbn.format(number))
 
 
 def forms(number: str) -> tuple[str, ...]:

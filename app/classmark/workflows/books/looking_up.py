@@ -48,7 +48,9 @@ def look_up(catalogues: Sequence[Catalogue], book: Document, progress: Progress 
 
 
 def _by_isbn(catalogue: Catalogue, forms: tuple[str, ...], waiting: Callable[[], None]) -> list[Document]:
-    found = ask(catalogue, sru.isbn_query(catalogue, forms), waiting)
+    # Some records keep the hyphens, and a library's own server may index them as they stand.
+    spellings = (*forms, *map(isbns.hyphenated, forms))
+    found = ask(catalogue, sru.isbn_query(catalogue, spellings), waiting)
     own = [record for record in found if set(record.isbns) & set(forms)]
     # An e-book's record names the printed book's ISBN in passing. An index of numbers also finds strangers.
     related = [r for r in found if any(form.encode() in r.original.replace(b"-", b"") for form in forms)]
