@@ -18,6 +18,8 @@ from classmark.workflows.headings import cases, choosing, suggesting
 from classmark.workflows.headings.choosing import Chosen, key_of
 from classmark.workflows.headings.suggesting import Descriptor, HeadingSheet, Option
 
+_ANY_HEIGHT = (1 << 24) - 1
+
 
 class Listed(Enum):
     """What the list holds. From any but the first, Enter picks and Esc goes back."""
@@ -170,6 +172,7 @@ class HeadingsPanel(Panel):
         for part in (self.list, self._enter):
             part.setVisible(sheet is not None)
         self.install.setVisible(sheet is None)
+        self.setMaximumHeight(_ANY_HEIGHT if sheet else self.fontMetrics().height() * 2 + 16)
         if sheet:
             self._options, self._ticked = list(sheet.options), sheet.ticked
             self._show_suggestions()

@@ -1,11 +1,12 @@
 """What the review screen shows of a record's headings."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 from classmark.casebase import standings
 from classmark.domain.headings import HEADINGS, Heading
 from classmark.domain.items import Document
-from classmark.workflows.headings.choosing import find
+from classmark.workflows.headings.choosing import added, find
 from classmark.workflows.headings.current import descriptors, updated
 from classmark.workflows.headings.qualifiers import QUALIFIERS
 from classmark.workflows.review.suggesting import Grounds, grounds
@@ -67,7 +68,12 @@ def heading_sheet(workspace: Workspace, document: Document) -> HeadingSheet | No
     if scheme.mesh is None:
         return None
     own = updated(scheme, document.headings)
-    ticked = updated(scheme, document.accepted_headings) or own
+    # A table may have given the scheme its descriptor ids as classes, and the record none.
+    standing = standings.load(workspace.base, HEADINGS, [document.id]).get(document.id)
+    classes = [_heading(scheme, descriptor) for descriptor in standing.classes] if standing else []
+    ticked = (
+        updated(scheme, document.accepted_headings) or own or reduce(added, classes, tuple[Heading, ...]())
+    )
     rejected = standings.rejected(workspace.base, HEADINGS, [document.id])
     found = workspace.engine(HEADINGS).suggest([document], _SUGGESTED, rejected)[0].suggestions
     suggested = {suggestion.class_id: suggestion for suggestion in found}
