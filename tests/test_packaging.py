@@ -1,5 +1,6 @@
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from classmark import __version__
+
 ROOT = Path(__file__).resolve().parents[1]
 
 
@@ -15,7 +18,10 @@ def test_every_dependency_is_pinned():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     groups = [project["dependencies"], *project["optional-dependencies"].values()]
     wanted = {re.match(r"[\w-]+", line)[0].lower() for group in groups for line in group}
-    pinned = {line.partition("==")[0] for line in (ROOT / "constraints.txt").read_text().splitlines()}
+    pinned = {
+        line.partition("==")[0]
+        for line in (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
+    }
     assert wanted - pinned == set()
 
 
@@ -35,3 +41,21 @@ def test_the_menu_entry_names_the_program_wherever_it_lies_and_can_be_removed(tm
         assert "application/x-classmark:*.classmark" in (data / "mime" / "globs2").read_text()
     subprocess.run(["sh", script, "--remove"], env=environment, check=True, capture_output=True)
     assert list(data.rglob("classmark.*")) == []
+
+
+@pytest.mark.skipif(not shutil.which("makensis"), reason="NSIS is not installed")
+def test_the_installer_compiles_without_a_warning(tmp_path, qapp):
+    (tmp_path / "Classmark").mkdir()
+    (tmp_path / "Classmark" / "Classmark.exe").write_bytes(b"MZ")
+    icon = tmp_path / "classmark.ico"
+    render_icon = runpy.run_path(ROOT / "packaging" / "icons.py")["render_icon"]
+    render_icon(ROOT / "resources" / "icons" / "classmark.svg", icon)
+    given = {
+        "VERSION": __version__,
+        "FOLDER": tmp_path / "Classmark",
+        "ICON": icon,
+        "OUTPUT": tmp_path / "made.exe",
+    }
+    script = ROOT / "packaging" / "windows" / "installer.nsi"
+    subprocess.run(["makensis", "-V2", "-WX", *(f"-D{k}={v}" for k, v in given.items()), script], check=True)
+    assert (tmp_path / "made.exe").read_bytes().startswith(b"MZ")
