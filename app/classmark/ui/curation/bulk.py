@@ -81,6 +81,7 @@ class BulkDialog(JobDialog):
         self.headline, self.errors = Label(role="heading", wrap=True), Label(wrap=True)
         self.basis, self.verdict = Label(role="small", wrap=True), Label(role="info", wrap=True)
         self._chart = Chart(self.tr("How much of your own cases would have been safe to accept"))
+        self._chart.setMinimumHeight(6 * self.fontMetrics().height())
         self._rows: LazyTable[Sequence[str]] = LazyTable(
             self.desk, (self.tr("Item"), self.tr("Class"), self.tr("Confidence")), lambda cells: cells, (2,)
         )

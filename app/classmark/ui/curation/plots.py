@@ -42,7 +42,7 @@ def recall_plot(quality: Quality) -> Plot:
     lines = [Line(", ".join(names), list(enumerate(recalls, 1))) for recalls, names in depths.items()]
     return Plot(
         QCoreApplication.translate("charts", "Suggestions looked at"),
-        QCoreApplication.translate("charts", "Right class among them"),
+        QCoreApplication.translate("charts", "Right"),
         lines,
         [(n, str(n)) for n, _ in lines[0].points],
     )
@@ -54,7 +54,7 @@ def coverage_plot(cuts: pd.DataFrame, threshold: float | None = None) -> Plot:
     reached = 0 if threshold is None else (cuts.index >= threshold).sum()
     return Plot(
         QCoreApplication.translate("charts", "Share accepted, surest first"),
-        QCoreApplication.translate("charts", "Share that is right"),
+        QCoreApplication.translate("charts", "Right"),
         [Line("", [*points[: -1 : len(points) // _MOST_POINTS + 1], *points[-1:]])],
         chosen=points[reached - 1] if reached else None,
     )
@@ -64,7 +64,7 @@ def reliability_plot(quality: Quality) -> Plot:
     points = list(zip(quality.reliability.confidence, quality.reliability.right, strict=True))
     return Plot(
         QCoreApplication.translate("charts", "Confidence shown"),
-        QCoreApplication.translate("charts", "Share that was right"),
+        QCoreApplication.translate("charts", "Right"),
         [Line(QCoreApplication.translate("charts", "measured"), points)],
         diagonal=QCoreApplication.translate("charts", "ideal"),
     )

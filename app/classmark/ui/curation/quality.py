@@ -19,7 +19,6 @@ from classmark.ui.desk import Desk
 from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import (
     Button,
-    ElidedLabel,
     Label,
     Page,
     Panel,
@@ -40,8 +39,8 @@ if TYPE_CHECKING:
 class _Tiles(Panel):
     def __init__(self, title: str, count: int) -> None:
         super().__init__(title)
-        self.tiles = [(Label(role="title"), ElidedLabel(role="small")) for _ in range(count)]
-        self.line = row(*(column(*tile, spacing=0) for tile in self.tiles), spacing=16)
+        self.tiles = [(Label(role="title"), Label(role="small", wrap=True)) for _ in range(count)]
+        self.line = row(*(column(*tile, None, spacing=0) for tile in self.tiles), spacing=16)
         self.body.addLayout(self.line)
 
     def show_figures(self, figures: Sequence[Figure]) -> None:
