@@ -11,6 +11,7 @@ from classmark.knowledge.mesh import open_mesh
 from classmark.knowledge.phrases import Phrases, keys_of
 from classmark.text.words import scan
 from classmark.workflows.library import knowledge
+from wikis import write_mesh
 
 
 @pytest.mark.parametrize(
@@ -50,6 +51,12 @@ def test_a_descriptor_has_the_ancestors_of_all_its_trees(with_mesh):
 def test_a_branch_holds_the_descriptors_with_a_tree_number_in_it(with_mesh):
     mesh = open_mesh()
     assert [mesh.ids[number] for number in mesh.in_branches("AI").nonzero()[0]] == ["D4", "D11"]
+
+
+def test_everyday_words_name_no_descriptor(tmp_path):
+    rare = [("D1", "Academic Dissertation", [], ["Theses"]), ("D2", "Sprains and Strains", [], ["Strains"])]
+    knowledge.add("mesh", [write_mesh(tmp_path / "desc.xml", rare)])
+    assert open_mesh().find(["These strains grow", "Sprains and strains"]).texts.tolist() == [1]
 
 
 def test_bags_count_mentions(with_mesh):

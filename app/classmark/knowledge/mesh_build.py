@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,11 @@ from classmark.knowledge.store import Built
 from classmark.knowledge.xml_stream import records
 
 # Entry terms that running text nearly always uses in another sense.
-_EVERYDAY = frozenset({"affect", "can", "form", "minor", "new", "overall", "role", "who", "will"})
+_EVERYDAY = """
+abilities ability administration affect can carrying coding consumption date form generation killing measure
+minor native need new overall permit play production regulation relative report role rose scale schedule
+separated separation standard strain supplies supply these thought understanding uniform who will
+"""
 
 
 def build(files: Sequence[Path], folder: Path, progress: Progress) -> Built:
@@ -92,6 +97,11 @@ def _phrases(descriptors: list[Descriptor]) -> Phrases:
 
 
 def _is_telling(term: str) -> bool:
-    return (
-        len(term) > 1 if term.isupper() else len(term) > 2 and term.lower().removesuffix("s") not in _EVERYDAY
-    )
+    if term.isupper():
+        return len(term) > 1
+    return len(term) > 2 and term.lower().removesuffix("s") not in _everyday()
+
+
+@cache
+def _everyday() -> set[str]:
+    return {word.removesuffix("s") for word in _EVERYDAY.split()}
