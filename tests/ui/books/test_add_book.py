@@ -104,6 +104,16 @@ def test_a_book_that_is_there_already_is_pointed_out(cataloguer, servers):
     assert [cataloguer.review.sheet.review.item] == stored(cataloguer)
 
 
+def test_a_scan_after_a_fruitless_one_is_no_title(cataloguer, servers):
+    AGREED.set(True)
+    catalogues.save([servers.add("Near", reply(HEART_RECORD))])
+    form = cataloguer.dialog.form
+    scan(cataloguer, UNKNOWN)
+    assert cataloguer.dialog.news.text() == "Near has no record of it. Type its details instead."
+    scan(cataloguer, HEART)
+    assert (form.isbn.text(), form.title.text()) == (HEART, "Heart failure in practice")
+
+
 def test_a_title_look_up_offers_its_records_and_can_be_taken_back(cataloguer, servers):
     AGREED.set(True)
     later = marc("n3", UNKNOWN, "Heart failure in practice", "2020", "Marsh, Edith")

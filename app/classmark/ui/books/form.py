@@ -7,7 +7,7 @@ from classmark.ui.books.subjects import SubjectsField
 from classmark.ui.desk import Desk
 from classmark.ui.widgets import Field, Label, combo, row
 from classmark.workflows.books.form import Form
-from classmark.workflows.books.isbns import could_begin
+from classmark.workflows.books.isbns import could_begin, in_text
 
 
 def _parts(text: str, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -53,7 +53,8 @@ class BookForm(QWidget):
             field.setAccessibleName(text.replace("&", ""))
             layout.addRow(label, row(field, *beside))
         layout.addRow("", self.subjects.completions)
-        for field in (self.title, self.authors, self.year, self.edition):
+        self.title.returnPressed.connect(self._enter_title)
+        for field in (self.authors, self.year, self.edition):
             field.returnPressed.connect(self.finished)
         self.subjects.finished.connect(self.finished)
         self.isbn.textEdited.connect(self._move_title)
@@ -80,6 +81,17 @@ class BookForm(QWidget):
             self.isbn.clear()
             self.title.setFocus()
             self.title.setText(text)
+
+    def _enter_title(self) -> None:
+        """After a look-up that found nothing, the next book may be scanned into the title."""
+        if number := in_text(self.title.text()):
+            self.title.clear()
+            self.isbn.setFocus()
+            self.isbn.selectAll()
+            self.isbn.insert(number)
+            self.isbn.returnPressed.emit()
+        else:
+            self.finished.emit()
 
     def fill(self, form: Form) -> None:
         """All but the ISBN, into which a scanner may be typing."""
