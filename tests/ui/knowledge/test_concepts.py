@@ -34,8 +34,8 @@ def text_view(user):
 
 
 def runs(view, wanted):
-    """The stretches of the text, after its line of concepts, whose format is as wanted."""
-    block = view.document().findBlockByNumber(1)
+    """The stretches of the waiting abstract's text whose format is as wanted."""
+    block = view.document().find("with fever").block()
     fragments = [each.fragment() for each in block.begin()]
     return [fragment.text() for fragment in fragments if wanted(fragment.charFormat())]
 

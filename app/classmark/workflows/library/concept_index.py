@@ -74,8 +74,9 @@ def _index(workspace: Workspace, scheme: str, source: str, progress: Progress) -
     indexes = _indexes.setdefault(workspace, {})
     if source not in indexes or indexes[source].vocabulary is not vocabulary:
         indexes[source] = _Index(vocabulary)
-    with workspace.reading():
-        if indexes[source].state != (scheme, workspace.base.revision):
+    if indexes[source].state != (scheme, workspace.base.revision):
+        # A copy, since annotating takes long and a transaction would keep every writer out.
+        with workspace.base.snapshot():
             indexes[source].update(workspace, scheme, progress)
     return indexes[source]
 
