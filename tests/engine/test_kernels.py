@@ -1,5 +1,7 @@
 """The compiled kernels, each against a library's plain way to the same answer."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_matrix, random_array
@@ -10,7 +12,7 @@ from classmark.engine import linear
 from classmark.engine.arrays import indicator
 from classmark.engine.columns import Columns, Entries, keys_in
 from classmark.engine.neighbours import Index
-from classmark.engine.ranker import Ranker, Trials
+from classmark.engine.ranker import Ranker, Schedule, Signals
 
 seeds = pytest.mark.parametrize("seed", range(3))
 
@@ -36,7 +38,7 @@ def test_the_linear_model_ranks_as_scikit_learns_does(seed):
     truth = np.stack([stored[:, part::3].sum(1).A1 for part in range(3)], 1).argmax(1)
     ours = linear.fit(stored, indicator(truth[:, None], 3), csr_matrix(np.ones((300, 3), np.float32)))
     theirs = LinearSVC().fit(stored, truth)
-    assert (ours.scores(stored).argmax(1) == theirs.predict(stored)).mean() > 0.95
+    assert ((stored @ ours.weights).toarray().argmax(1) == theirs.predict(stored)).mean() > 0.95
 
 
 @seeds
@@ -58,8 +60,16 @@ def test_the_ranker_learns_true_probabilities(several):
     true = odds / (1 + (odds if several else odds.sum(1, keepdims=True)))
     drawn = chance.random(true.shape if several else (6000, 1))
     right = drawn < true if several else (drawn < true.cumsum(1)) & (drawn >= true.cumsum(1) - true)
-    present = np.ones(true.shape, bool)
-    ranker = Ranker.untrained(signals[present]).trained(
-        [Trials(signals, present, right, several)], 800, 0.01, 0
+    candidates = np.zeros(true.shape, int)
+    held_out = Signals(
+        ("a", "b", "c"), candidates, signals, np.full(true.shape, several), signals[..., :0], right
     )
-    assert np.abs(ranker.probabilities(signals, present, several) - true).mean() < 0.025
+    ranker = Ranker.untrained([held_out]).trained([held_out], Schedule(800, 0.01, 0))
+    assert np.abs(ranker.probabilities(held_out) - true).mean() < 0.025
+
+    # Signals are matched by name: their order does not count, and neither does one that was never trained.
+    shuffled = replace(held_out, names=("new", "c", "a", "b"), values=signals[..., [1, 2, 0, 1]])
+    assert ranker.probabilities(shuffled) == pytest.approx(ranker.probabilities(held_out), abs=1e-5)
+    silent = replace(held_out, values=signals * [1, 0, 1])
+    absent = replace(held_out, names=("a", "c"), values=signals[..., [0, 2]])
+    assert ranker.probabilities(absent) == pytest.approx(ranker.probabilities(silent), abs=1e-5)

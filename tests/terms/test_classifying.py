@@ -1,20 +1,15 @@
 from itertools import count
 
-import numpy as np
 import pytest
 
 from classmark.domain.cases import Case, Origin
-from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document, Occurrence, Term
 from classmark.domain.scheme import Kind, Scheme, SchemeClass
 from classmark.domain.suggestions import Doubt
-from classmark.published.masterclass import voting
-from classmark.published.masterclass.classifier import MaSTerClass
-from classmark.published.masterclass.settings import PUBLISHED, Settings
-from classmark.published.masterclass.tables import split_by_concept, term_tables
-from classmark.terms.alignment import align
-from classmark.terms.best.engine import TermEngine
-from classmark.terms.corpus import Corpus
+from classmark.engine.classifier import Classifier
+from classmark.terms.profile import TermProfile
+from classmark.terms.sources.shipped_types import shipped_types
+from classmark.workflows.workspace.known_schemes import built_in
 
 SCHEME = Scheme("types", [SchemeClass(c, c.title()) for c in ("enzyme", "cell", "drug")], Kind.TERMS)
 FRAMES = {
@@ -34,38 +29,15 @@ def placed(name, frame):
 
 
 CASES = [Case(placed(name, frame), (c,)) for c, (frame, names) in FRAMES.items() for name in names.split()]
-KNOWN = [case.item for case in CASES]
 
 
 def best(waiting, cases=CASES):
-    return TermEngine.fit(SCHEME, cases, [c.item for c in cases if isinstance(c.item, Occurrence)] + waiting)
+    occurrences = [case.item for case in cases if isinstance(case.item, Occurrence)] + waiting
+    return Classifier.fit(TermProfile.of(SCHEME, occurrences), cases)
 
 
 def first(engine, item):
     return engine.suggest([item], 3)[0].suggestions[0]
-
-
-def test_the_thresholds_are_the_papers():
-    distances = np.array([1.0, 2.0, 3.0, 6.0])
-    assert [voting.near_enough(distances, d).sum() for d in (0, 0.5, 1)] == [1, 2, 3]
-    assert voting.elected({"a": 10, "b": 9, "c": 8}, 0.9) == {"a", "b"}
-    with pytest.raises(ClassmarkError, match="d must be"):
-        Settings(d=2)
-
-
-@pytest.mark.parametrize("class_id", FRAMES)
-def test_masterclass_classes_a_new_term_by_its_sentence(class_id):
-    new = placed("XQ-17", FRAMES[class_id][0])
-    found = first(MaSTerClass(SCHEME, CASES, [*KNOWN, new], Settings(d=0.2)), new)
-    assert (found.class_id, found.selected) == (class_id, True)
-    assert found.precedents and set(found.precedents) <= {c.item.id for c in CASES if class_id in c.classes}
-
-
-def test_the_form_rules_count_only_when_asked_for():
-    new = placed("zzzzzzzzzzzzzzzzzzzzzzzzase", FRAMES["drug"][0])
-    for rules, expected in ((False, "drug"), (True, "enzyme")):
-        engine = MaSTerClass(SCHEME, CASES, [*KNOWN, new], Settings(d=0.6, rules=rules))
-        assert first(engine, new).class_id == expected
 
 
 def test_best_knows_a_term_by_its_form_and_cites_its_kin():
@@ -74,14 +46,14 @@ def test_best_knows_a_term_by_its_form_and_cites_its_kin():
     assert first(engine, new).class_id == "cell"
     evidence = engine.explain(new, "cell")
     assert {p.item for p in evidence.precedents} <= {c.item.id for c in CASES if "cell" in c.classes}
-    assert "ending" in evidence.precedents[0].shares[0]
+    assert any(share.startswith("the ending") for share in evidence.precedents[0].shares)
 
 
 def test_best_reads_an_acronym_as_its_long_form():
     new = placed("PL", "We found pancreatic lipase ({}).")
     engine = best([new])
     assert first(engine, new).class_id == "enzyme"
-    assert "pancreatic lipase" in engine.explain(new, "enzyme").reasons[0]
+    assert "“PL” is read as “pancreatic lipase”." in engine.explain(new, "enzyme").reasons
 
 
 def test_a_bare_list_is_enough_to_class_a_bare_term():
@@ -113,29 +85,34 @@ def test_one_occurrence_gets_the_answer_that_it_gets_in_a_batch():
         assert first(engine, item).confidence == pytest.approx(advice.suggestions[0].confidence, abs=1e-4)
 
 
-def test_without_a_case_nothing_is_guessed():
-    new = placed("amylase", "{} rose.")
+def test_without_a_case_the_advice_says_that_nothing_is_similar():
+    new = placed("zorvex", "{} rose.")
     (advice,) = best([new], []).suggest([new], 3)
-    assert (advice.suggestions, advice.doubt) == ((), Doubt.NOTHING_SIMILAR)
+    assert advice.doubt is Doubt.NOTHING_SIMILAR and all(s.confidence < 0.3 for s in advice.suggestions)
 
 
-def test_an_alignment_pairs_the_terms_and_prices_each_column():
-    new, old = placed("pepsin", "Then {} cleaves the substrate."), KNOWN[0]
-    corpus = Corpus([new, old])
-    columns = align(corpus.sentence(new, lambda _: ()), corpus.sentence(old, lambda _: ()))
-    assert [(c.new.text, c.old.text) for c in columns if c.paired] == [("pepsin", "amylase")]
-    assert (columns[0].new.text, columns[0].old, columns[0].difference) == ("Then", None, 1)
-    assert [column.cost for column in columns[2:]] == [0] * (len(columns) - 2)
+@pytest.fixture
+def umls():
+    return Classifier.fit(TermProfile.of(built_in("umls"), [], shipped_types()), [])
 
 
-def test_no_concept_is_on_both_sides_of_the_split():
-    twice = CASES + [Case(placed(case.item.name, "Then {} came."), case.classes) for case in CASES]
-    training, test = ({case.item.name for case in part} for part in split_by_concept(twice))
-    assert (len(training), len(test), training & test) == (14, 3, set())
+@pytest.mark.parametrize(
+    ("name", "type_id"),
+    [("asthma", "T047"), ("zebrafish", "T013"), ("glioblastomas", "T191"), ("xylotomy", "T061")],
+)
+def test_umls_types_come_with_no_case_and_say_from_where(umls, name, type_id):
+    new = placed(name, "We report on {} here.")
+    assert first(umls, new).class_id == type_id
+    assert "MedMentions" in umls.explain(new, type_id).reasons[0]
 
 
-def test_the_table_has_six_baselines_both_experiments_and_best():
-    plain, graded = term_tables(SCHEME, CASES, KNOWN, PUBLISHED, None, None)
-    assert [row[0] for row in plain.rows[6:]] == ["masterclass (E1)", "masterclass with rules (E3)", "best"]
-    assert plain.rows[-1][3] == 1
-    assert all(soft[3] >= hard[3] for hard, soft in zip(plain.rows, graded.rows, strict=True))
+def test_one_decision_outweighs_the_shipped_types(umls):
+    umls.learn(Case(placed("asthma", "They had {}."), ("T184",), Origin.REVIEWED))
+    assert first(umls, placed("asthma", "Children with {} were seen.")).class_id == "T184"
+
+
+def test_evidence_names_only_what_a_reader_can_check():
+    new = placed("catalase", "Then {} cleaves the substrate.")
+    evidence = best([new]).explain(new, "enzyme")
+    named = [name for name, _ in evidence.cues] + [share for p in evidence.precedents for share in p.shares]
+    assert "“cleaves” after it" in named and not any(name.startswith("its ") for name in named)

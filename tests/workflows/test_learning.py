@@ -1,19 +1,16 @@
 """Decisions, their history, and the engines that follow them."""
 
-import gc
 import time
-import weakref
 
 import pytest
 
 from classmark.casebase import standings
-from classmark.documents.best import DocumentEngine
 from classmark.domain.cases import Action, Decision
 from classmark.domain.errors import ClassmarkError
+from classmark.engine.classifier import Classifier
 from classmark.workflows.review import suggesting
 from classmark.workflows.review.deciding import decide
 from classmark.workflows.workspace import engine_cache, history
-from classmark.workflows.workspace.engines import Engines
 
 NEW = [
     {"id": "x", "title": "Malaria parasites and mosquitoes"},
@@ -83,7 +80,7 @@ def test_one_value_that_is_no_class_stops_the_whole_step(stocked):
 def test_a_reopened_case_base_answers_from_its_cache_and_catches_up(stocked, open_library, monkeypatch):
     monkeypatch.setattr(engine_cache, "FEWEST_CASES", 1)
     before = suggestions(stocked, "q0")
-    monkeypatch.delattr(DocumentEngine, "fit")
+    monkeypatch.delattr(Classifier, "fit")
     assert suggestions(open_library("ours"), "q0") == before
     stocked.decide("x", "WC 750")
     assert suggestions(open_library("ours"), "y")[0].class_id == "WC 750"
@@ -101,15 +98,3 @@ def test_a_refit_in_the_background_takes_over_with_what_was_decided_meanwhile(st
         assert time.monotonic() < deadline
         time.sleep(0.01)
     assert suggestions(stocked, "y")[0].precedents == (stocked.id("x"),)
-
-
-def test_an_engine_is_freed_without_the_collector_that_the_window_turns_off(stocked):
-    suggestions(stocked, "y")
-    space = weakref.ref(stocked.workspace.engine(None).assessor.space)
-    gc.disable()
-    try:
-        stocked.workspace.engines = None
-        assert space() is None
-    finally:
-        gc.enable()
-        stocked.workspace.engines = Engines(stocked.workspace.base)

@@ -31,7 +31,7 @@ def run(args: Namespace) -> None:
         scheme = workspace.scheme(args.scheme)
         method_for(scheme, args.method)
         if args.method == "masterclass":
-            from classmark.workflows.workspace.term_methods import masterclass_with
+            from classmark.workflows.workspace.masterclass import masterclass_with
 
             engine = masterclass_with(workspace, scheme.name, settings, progress)
         count, unanswered = write_suggestions(

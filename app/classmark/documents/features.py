@@ -2,19 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
 from itertools import chain
-from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
 from classmark.domain.items import Document
+from classmark.domain.languages import language_code
 from classmark.domain.notations import SYSTEMS
-from classmark.engine.arrays import Array
+from classmark.engine.arrays import Array, spans
 from classmark.engine.columns import Entries, keys_in
+from classmark.engine.space import Features
 from classmark.knowledge.mentions import Vocabulary
 from classmark.knowledge.mesh import open_mesh
 from classmark.knowledge.wikipedia import open_wikipedia
@@ -35,11 +36,17 @@ class Block(IntEnum):
     TOPIC = 8
 
 
-class Features(NamedTuple):
-    entries: Entries
-    # What to call the entry at an index. Only evidence asks.
-    name: Callable[[int], str]
-
+WEIGHTS = {
+    Block.TITLE: 0.45,
+    Block.HEADINGS: 0.6,
+    Block.WORDS: 0.9,
+    Block.SPELLING: 0.7,
+    Block.NOTATIONS: 0.7,
+    Block.MESH: 0.65,
+    Block.WIKIPEDIA: 0.45,
+    Block.IMPRINT: 0.12,
+    Block.TOPIC: 0.4,
+}
 
 _TITLE, _SUBTITLE, _SUBJECTS, _PRIMARY_HEADING = 3.0, 2.0, 2.0, 2.0
 _FIRST_NOTATION = 1.5
@@ -124,16 +131,14 @@ class _Field:
         weights = np.sqrt(found.weights) * np.float32(self.weight)
         own = Entries(found.texts, keys_in(block, found.concepts), weights)
         yield Features(own, lambda i: vocabulary.names[found.concepts[i]])
-        starts = vocabulary.broader.indptr[found.concepts]
-        sizes = vocabulary.broader.indptr[found.concepts + 1] - starts
-        owners = np.repeat(np.arange(len(sizes)), sizes)
-        broader = vocabulary.broader.indices[
-            np.arange(len(owners)) + (starts + sizes - np.cumsum(sizes))[owners]
-        ]
+        bounds = vocabulary.broader.indptr
+        owners, places = spans(bounds[found.concepts], bounds[found.concepts + 1])
+        broader = vocabulary.broader.indices[places]
         # MeSH's ancestors are descriptors themselves; Wikipedia's categories are numbered apart.
         apart = 0 if vocabulary.broader_names is vocabulary.names else len(vocabulary)
         above = Entries(found.texts[owners], keys_in(block, broader + apart), weights[owners])
-        yield Features(above, lambda i: vocabulary.broader_names[broader[i]])
+        # They help to find like documents, but the document does not name them, so evidence does not.
+        yield Features(above, lambda _: "")
 
 
 @cache
@@ -205,7 +210,7 @@ def _notations(documents: Sequence[Document]) -> Features:
 def _imprint(document: Document) -> list[str]:
     names = [f"author {author}" for author in document.authors[:3]]
     names += [f"series {document.series}"] if document.series else []
-    names += [f"language {document.language[:2].lower()}"] if document.language else []
+    names += [f"language {language_code(document.language)}"] if document.language else []
     return names + ([f"published in the {document.year[:3]}0s"] if document.year[:4].isdigit() else [])
 
 

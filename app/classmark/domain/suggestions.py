@@ -1,4 +1,4 @@
-"""What both engines answer with."""
+"""What every method answers with."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -83,11 +83,21 @@ class Engine(Protocol):
 class SelfTesting(Protocol):
     """An engine that can judge its own cases, as `best` can."""
 
+    @property
+    def outdated(self) -> bool:
+        """Whether only a new fit can rid it of a case that is gone."""
+        ...
+
     def held_out(
-        self, progress: Progress = silent, limit: int | None = None, like: Sequence[Item] = ()
+        self,
+        cases: Sequence[Case],
+        progress: Progress = silent,
+        limit: int | None = None,
+        like: Sequence[Item] = (),
     ) -> dict[int, Advice]:
         """Advice for cases by item id, each judged without itself and its editions or variants.
 
+        `cases` are all that it has learnt. References are not judged.
         With a limit, for a sample of about that many. A case's own classes are always among its
         suggestions. Unreviewed cases are judged too, but are no ground truth.
         Each case is judged without the fields that one of the items in `like` lacks.

@@ -2,14 +2,14 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 
 from classmark.text.kernels import kernel
 
@@ -59,6 +59,39 @@ def indicator(rows: Iterable[Iterable[int]], width: int) -> csr_matrix:
     indices = np.fromiter(chain.from_iterable(lists), np.int32)
     indptr = np.cumsum([0, *map(len, lists)])
     return from_parts(indptr, indices, np.ones(len(indices), np.float32), width)
+
+
+def stacked(blocks: Sequence[csr_matrix], width: int) -> csr_matrix:
+    """Rows that were made while there were fewer columns, one under the other."""
+    if not blocks:
+        return csr_matrix((0, width), dtype=np.float32)
+    return vstack([from_parts(*parts(block), width) for block in blocks], format="csr")
+
+
+def grouped(rows: Array, columns: Array, values: Array, shape: tuple[int, int]) -> csr_matrix:
+    """A matrix from entries that are in order of row."""
+    indptr = np.searchsorted(rows, np.arange(shape[0] + 1))
+    return csr_matrix((values.astype(np.float32, copy=False), columns, indptr), shape=shape)
+
+
+def row_numbers(matrix: csr_matrix) -> Array:
+    """The row of each entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def only(matrix: csr_matrix, entries: Array) -> csr_matrix:
+    """With just the entries that the mask picks."""
+    kept = np.flatnonzero(entries)
+    return from_parts(
+        np.searchsorted(kept, matrix.indptr), matrix.indices[kept], matrix.data[kept], matrix.shape[1]
+    )
+
+
+def spans(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Every number of each range, beside the number of its range."""
+    sizes = ends - starts
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return owners, np.arange(len(owners)) + (ends - np.cumsum(sizes))[owners]
 
 
 def best_columns(scores: Array, count: int) -> Array:

@@ -1,6 +1,7 @@
 """Turning hashed features into sparse TF-IDF rows. A feature that was never seen gets a column at once."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,20 @@ def keys_in(block: int, hashes: Array) -> Array:
     return np.asarray((mixed >> np.uint64(4)) | (np.uint64(block) << _BLOCK_SHIFT))
 
 
+def text_hash(text: str) -> int:
+    """The same in every run, which Python's own hash is not, and so fit to be cached."""
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
+
+
+def joined(first: Array | int, second: Array | int) -> Array:
+    """The hash of a pair."""
+    mixed = np.atleast_1d(first).astype(np.uint64) * _SPREAD
+    return np.asarray(((mixed ^ (mixed >> np.uint64(29))) + np.asarray(second).astype(np.uint64)) * _SPREAD)
+
+
 class Columns:
+    """Numbers the keys as they come, in a hash table that the kernels can read."""
+
     def __init__(self, keys: Array | None = None) -> None:
         self._keys = np.zeros(0, np.uint64) if keys is None else keys
         self.count = len(self._keys)

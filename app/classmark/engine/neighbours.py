@@ -4,10 +4,14 @@ A query walks the lists of its rarest features until a budget is spent, which gi
 The few rows at its top are then compared exactly, block by block.
 """
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from classmark.engine.arrays import Array, Parts, dense_product, parts
+from classmark.engine.arrays import Array, Parts, dense_product, parts, stacked
+from classmark.engine.space import Space
 from classmark.text.kernels import kernel
 
 
@@ -19,7 +23,6 @@ class Index:
         self._parts = parts(rows)
         # For each feature, the rows that have it.
         self.by_feature = rows.T.tocsr() if by_feature is None else by_feature
-        self.lists = parts(self.by_feature)
 
     def all(self, queries: csr_matrix) -> Array:
         """Every query's cosine with every row: for few rows."""
@@ -32,7 +35,7 @@ class Index:
         """For each query, up to `count` allowed rows (then -1) and their rough cosines, nearest first."""
         found = np.full((queries.shape[0], count), -1, np.int32)
         scores = np.zeros(found.shape, np.float32)
-        _rough(parts(queries), self.lists, allowed, budget, found, scores)
+        _rough(parts(queries), parts(self.by_feature), allowed, budget, found, scores)
         return found, scores
 
     def exact(self, queries: csr_matrix, found: Array, blocks: Array, block_count: int) -> Array:
@@ -42,6 +45,58 @@ class Index:
         found = np.ascontiguousarray(found, np.int32)
         _exact(parts(queries), self._parts, found, blocks, np.zeros(width, np.float32), similarities)
         return similarities
+
+
+class Near(NamedTuple):
+    """Queries by neighbours, nearest first. A place that no row fills has row -1 and similarity 0."""
+
+    rows: Array
+    similarity: Array
+    # Each block's part of the similarity.
+    by_block: Array
+
+    def take(self, queries: Array) -> "Near":
+        return Near(*(array[queries] for array in self))
+
+
+class Rows:
+    """The rows of the last fit, and behind them those that were learnt since."""
+
+    def __init__(self, space: Space, fitted: Index, recent: Index | None = None) -> None:
+        self.space, self.fitted = space, fitted
+        self.recent = Index(stacked([], 0)) if recent is None else recent
+
+    def __len__(self) -> int:
+        return len(self.fitted) + len(self.recent)
+
+    def extended(self, rows: csr_matrix) -> "Rows":
+        return Rows(self.space, self.fitted, Index(stacked([self.recent.rows, rows], rows.shape[1])))
+
+    def whole(self) -> Index:
+        return Index(self.take(np.arange(len(self)))) if len(self.recent) else self.fitted
+
+    def take(self, rows: Array) -> csr_matrix:
+        late = rows >= len(self.fitted)
+        found = [self.fitted.rows[rows[~late]], self.recent.rows[rows[late] - len(self.fitted)]]
+        matrix = stacked(found, self.space.columns.count)
+        return matrix[np.argsort(np.argsort(late, kind="stable"))] if late.any() else matrix
+
+    def nearest(self, queries: csr_matrix, pools: Sequence[tuple[Array, int]], budget: int) -> Near:
+        """A pool is a mask of rows and how many to find there, so that no pool crowds out another."""
+        blocks, block_count = self.space.columns.blocks, len(self.space.weights)
+        found = [np.full((queries.shape[0], 1), -1)]
+        shares = [np.zeros((queries.shape[0], 1, block_count), np.float32)]
+        for first, index in ((0, self.fitted), (len(self.fitted), self.recent)):
+            for pool, count in pools:
+                if (wanted := pool[first : first + len(index)]).any():
+                    rows, _ = index.rough(queries, min(count, len(index)), budget, wanted)
+                    found.append(np.where(rows < 0, -1, rows + first))
+                    shares.append(index.exact(queries, rows, blocks, block_count))
+        rows, by_block = np.concatenate(found, 1), np.concatenate(shares, 1)
+        similarity = by_block.sum(2)
+        order = np.argsort(-similarity, 1, kind="stable")[:, : sum(count for _, count in pools)]
+        places = np.arange(len(rows))[:, None], order
+        return Near(rows[places], similarity[places], by_block[places])
 
 
 @kernel(fastmath=True)

@@ -1,12 +1,17 @@
 """From the signals of an item's candidate classes to their probabilities.
 
-A small network scores each candidate. Where an item takes one class, the candidates compete with one
-another and with "none of these"; where it takes several, each stands alone. Trained by log loss on
-held-out cases, its outputs are calibrated. It starts from a prior, to which few cases keep it close.
+A small network scores each candidate. Candidates compete with one another and with "none of these", but an
+independent one stands alone. Trained by log loss on held-out cases, its outputs are calibrated. Its first
+weights are matched with the signals by name, so sources can come and go.
+
+More evidence for a class never lowers its score. That keeps the order sensible for items that are unlike any
+that the network was trained on.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,100 +20,182 @@ from classmark.engine.arrays import Array
 
 _HIDDEN = 48
 _BATCH = 64
-_ABSENT = np.float32(-1e4)
+# So many items of each set give a signal its scale.
+_SAMPLE = 50
+_LEAST_SCALE = 0.1
+# A signal is evidence for a class if the right candidates stand out by this much of its scale.
+_TELLING = 0.25
+_LARGEST_LOGIT = 30
+# The arrays that have a row for each signal, and what they hold for one that was never trained.
+_BY_SIGNAL = {"mean": 0, "scale": 1, "first": 0, "direct": 0, "rising": 0}
+# Adam's decay rates.
+_MOMENTUM, _MEMORY = 0.9, 0.99
 
 
 @dataclass(frozen=True, slots=True)
-class Trials:
-    """Held-out items by candidates: their signals, which are real candidates, and which are right."""
+class Signals:
+    """All that speaks for or against the candidates. Each array is items by candidates."""
 
-    signals: Array
-    present: Array
+    names: tuple[str, ...]
+    # Class numbers; -1 in an empty place.
+    candidates: Array
+    # A value for each name.
+    values: Array
+    independent: Array
+    # By hint: the candidate's share of it.
+    hints: Array
+    # Whether the class is the item's own. Known only for held-out cases.
     right: Array
-    several: bool
+
+    def __len__(self) -> int:
+        return len(self.candidates)
+
+    def __getitem__(self, items: Array | slice) -> "Signals":
+        return Signals(self.names, *(getattr(self, f.name)[items] for f in fields(self)[1:]))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Signals"]) -> "Signals":
+        arrays = (np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(cls)[1:])
+        return cls(parts[0].names, *arrays)
 
 
-def _probabilities(logits: Array, present: Array, several: bool) -> Array:
-    odds = np.exp(np.where(present, np.clip(logits, -30, 30), _ABSENT))
-    return np.asarray(odds / (1 + (odds if several else odds.sum(1, keepdims=True))))
+class Schedule(NamedTuple):
+    steps: int
+    rate: float
+    # The cost of moving away from the weights that the training starts from.
+    penalty: float
 
 
 class Ranker:
-    def __init__(self, arrays: dict[str, Array]) -> None:
-        self.arrays = arrays
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.arrays = dict(arrays)
+        self.names: tuple[str, ...] = tuple(arrays["names"].tolist())
 
     @classmethod
-    def untrained(cls, signals: Array) -> "Ranker":
-        """`signals`, candidates by signals, sets the scale of each signal."""
-        random = np.random.default_rng(0)
-        count = signals.shape[1]
+    def untrained(cls, sets: Sequence[Signals], seed: int = 0) -> "Ranker":
+        """For every signal in these sets, which also give each its scale."""
+        seen: dict[str, list[Array]] = {}
+        for signals in sets:
+            sample = signals[:_SAMPLE]
+            present, values = sample.candidates >= 0, sample.values.astype(np.float32)
+            # How far each candidate stands above the others of its item, counted for the right ones.
+            usual = (values * present[..., None]).sum(1, keepdims=True) / present.sum(1).clip(1)[
+                :, None, None
+            ]
+            margins = np.where(sample.right[..., None], values - usual, np.nan)
+            for name, *columns in zip(signals.names, values[present].T, margins[present].T, strict=True):
+                seen.setdefault(name, []).append(np.stack(columns))
+        pairs, random = [np.hstack(parts) for parts in seen.values()], np.random.default_rng(seed)
+        scale = np.array([values.std() + _LEAST_SCALE for values, _ in pairs])
+        rising = np.array([np.nanmean(margins) for _, margins in pairs]) > _TELLING * scale
         arrays = {
-            "mean": signals.mean(0),
-            "scale": signals.std(0) + 0.02,
-            "first": random.normal(0, count**-0.5, (count, _HIDDEN)),
+            "mean": np.array([values.mean() for values, _ in pairs]),
+            "scale": scale,
+            "rising": rising,
+            "first": random.normal(0, 0.5 * len(seen) ** -0.5, (len(seen), _HIDDEN)),
             "first_bias": np.zeros(_HIDDEN),
-            "second": random.normal(0, _HIDDEN**-0.5, (_HIDDEN, _HIDDEN // 2)),
+            "second": random.exponential(1 / _HIDDEN, (_HIDDEN, _HIDDEN // 2)),
             "second_bias": np.zeros(_HIDDEN // 2),
-            "last": random.normal(0, 0.1, _HIDDEN // 2),
-            "direct": np.zeros(count),
-            "bias": np.full(1, -2.0),
+            "last": random.exponential(0.1, _HIDDEN // 2),
+            "direct": np.zeros(len(seen)),
+            "bias": np.full(1, -3.0),
         }
-        return cls({name: array.astype(np.float32) for name, array in arrays.items()})
+        return cls(
+            {name: array.astype(np.float32) for name, array in arrays.items()}
+            | {"names": np.array(list(seen))}
+        )
 
-    def _layers(self, signals: Array) -> tuple[Array, Array, Array, Array]:
-        a = self.arrays
-        inputs = (signals.reshape(-1, signals.shape[-1]) - a["mean"]) / a["scale"]
-        first = np.maximum(inputs @ a["first"] + a["first_bias"], 0)
-        second = np.maximum(first @ a["second"] + a["second_bias"], 0)
-        logits = second @ a["last"] + inputs @ a["direct"] + a["bias"]
-        return inputs, first, second, logits.reshape(signals.shape[:-1])
+    def knowing(self, names: Sequence[str]) -> "Ranker":
+        """With no weight yet for those of the names that are new."""
+        if not (new := [name for name in names if name not in self.names]):
+            return self
+        more = {
+            name: np.concatenate(
+                [self.arrays[name], np.full((len(new), *self.arrays[name].shape[1:]), blank, np.float32)]
+            )
+            for name, blank in _BY_SIGNAL.items()
+        }
+        return Ranker(self.arrays | more | {"names": np.array([*self.names, *new])})
 
-    def probabilities(self, signals: Array, present: Array, several: bool) -> Array:
-        return _probabilities(self._layers(signals)[-1], present, several)
+    def _layers(self, signals: Signals) -> tuple[Array, Array, Array, Array]:
+        """A signal that is absent counts as 0, which is what a source says when it knows nothing."""
+        a, places = self.arrays, _places(self.names, signals.names)
+        inputs = signals.values.reshape(-1, len(places)).astype(np.float32, copy=False)
+        origin, scale = a["mean"] / a["scale"], a["scale"][places]
+        first = inputs @ (a["first"][places] / scale[:, None]) + (a["first_bias"] - origin @ a["first"])
+        second = _bent(_bent(first) @ a["second"] + a["second_bias"])
+        logits = (
+            second @ a["last"] + inputs @ (a["direct"][places] / scale) + (a["bias"] - origin @ a["direct"])
+        )
+        logits = np.clip(logits, -_LARGEST_LOGIT, _LARGEST_LOGIT).reshape(signals.candidates.shape)
+        odds = np.exp(logits) * (signals.candidates >= 0)
+        competing = (odds * ~signals.independent).sum(1, keepdims=True)
+        return inputs, first, second, odds / (1 + np.where(signals.independent, odds, competing))
 
-    def _gradients(self, trials: Trials, batch: Array) -> dict[str, Array]:
-        inputs, first, second, logits = self._layers(trials.signals[batch])
-        chances = _probabilities(logits, trials.present[batch], trials.several)
-        target = trials.right[batch].astype(np.float32)
-        if not trials.several:
-            # Any one of an item's classes is a right answer.
-            target *= chances + np.float32(1e-20)
-            target /= target.sum(1, keepdims=True) + np.float32(1e-30)
-        error = (chances - target).ravel() / np.float32(len(batch))
-        at_second = error[:, None] * self.arrays["last"] * (second > 0)
-        at_first = at_second @ self.arrays["second"].T * (first > 0)
+    def probabilities(self, signals: Signals) -> Array:
+        return self.knowing(signals.names)._layers(signals)[-1]
+
+    def _gradients(self, signals: Signals) -> dict[str, Array]:
+        a, (inputs, first, second, chances) = self.arrays, self._layers(signals)
+        # Among competing classes, any one of an item's own is a right answer.
+        target = (signals.right & ~signals.independent) * (chances + np.float32(1e-20))
+        target /= target.sum(1, keepdims=True) + np.float32(1e-30)
+        error = (chances - np.where(signals.independent, signals.right, target)).ravel() / np.float32(
+            len(signals)
+        )
+        at_second = error[:, None] * a["last"] * (second != 0)
+        at_first = np.column_stack([at_second @ a["second"].T * (first != 0), error])
+        by_signal = -a["mean"][:, None] * at_first.sum(0)
+        by_signal[_places(self.names, signals.names)] += inputs.T @ at_first
+        by_signal /= a["scale"][:, None]
         return {
-            "first": inputs.T @ at_first,
-            "first_bias": at_first.sum(0),
+            "first": by_signal[:, :-1],
+            "first_bias": at_first.sum(0)[:-1],
             "second": first.T @ at_second,
             "second_bias": at_second.sum(0),
             "last": error @ second,
-            "direct": error @ inputs,
+            "direct": by_signal[:, -1],
             "bias": error.sum(keepdims=True),
         }
 
-    def trained(self, sets: list[Trials], steps: int, rate: float, loyalty: float) -> "Ranker":
-        """By Adam, on batches from the sets. `loyalty` is the cost of moving away from this ranker."""
-        new = Ranker({name: array.copy() for name, array in self.arrays.items()})
-        means = {name: np.zeros_like(array) for name, array in self.arrays.items()}
-        squares = {name: np.zeros_like(array) for name, array in self.arrays.items()}
+    def trained(self, sets: Sequence[Signals], schedule: Schedule, turns: Sequence[float] = (1,)) -> "Ranker":
+        """By Adam, on batches from the sets, each of which comes up in proportion to its turns."""
+        start = self.knowing(list(dict.fromkeys(name for signals in sets for name in signals.names)))
+        new = Ranker({name: array.copy() for name, array in start.arrays.items()})
+        means: dict[str, Array] = {}
+        squares: dict[str, Array] = {}
         random = np.random.default_rng(0)
-        # A small set comes up less often, or the network would learn it by heart.
-        turns = np.sqrt([len(trials.right) for trials in sets])
-        for step in range(1, steps + 1):
-            trials = sets[random.choice(len(sets), p=turns / turns.sum())]
-            pace = rate * (1 - step / (steps + 1)) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-            for name, slope in new._gradients(
-                trials, random.integers(len(trials.right), size=_BATCH)
-            ).items():
-                slope += loyalty * (new.arrays[name] - self.arrays[name])
-                means[name] += 0.1 * (slope - means[name])
-                squares[name] += 0.01 * (slope * slope - squares[name])
+        order = random.choice(len(sets), schedule.steps, p=np.divide(turns, sum(turns)))
+        for step, number in enumerate(order.tolist(), 1):
+            pace = schedule.rate * (1 - step / (schedule.steps + 1))
+            pace *= (1 - _MEMORY**step) ** 0.5 / (1 - _MOMENTUM**step)
+            batch = sets[number][random.integers(len(sets[number]), size=_BATCH)]
+            for name, slope in new._gradients(batch).items():
+                slope = slope + schedule.penalty * (new.arrays[name] - start.arrays[name])
+                means[name] = _MOMENTUM * means.get(name, 0) + (1 - _MOMENTUM) * slope
+                squares[name] = _MEMORY * squares.get(name, 0) + (1 - _MEMORY) * slope * slope
                 new.arrays[name] -= pace * means[name] / (np.sqrt(squares[name]) + 1e-6)
+            new._keep_rising()
         return new
+
+    def _keep_rising(self) -> None:
+        a, rising = self.arrays, self.arrays["rising"] > 0
+        for name, rows in (("first", rising), ("direct", rising), ("second", ...), ("last", ...)):
+            a[name][rows] = np.maximum(a[name][rows], 0)
+
+
+def _bent(units: Array) -> Array:
+    """In place. Half of the units keep what is above 0 and half what is below, so that all of them rise."""
+    bounds = np.array([[0, -np.inf], [np.inf, 0]], np.float32).repeat(units.shape[1] // 2, 1)
+    return np.clip(units, bounds[0], bounds[1], out=units)
 
 
 @cache
-def shipped_ranker(*path: str) -> Ranker:
-    with np.load(resource(*path)) as arrays:
-        return Ranker(dict(arrays))
+def _places(known: tuple[str, ...], names: tuple[str, ...]) -> Array:
+    return np.array([known.index(name) for name in names])
+
+
+@cache
+def shipped_ranker(name: str) -> Ranker:
+    with np.load(resource("rankers", f"{name}.npz")) as arrays:
+        return Ranker(arrays)

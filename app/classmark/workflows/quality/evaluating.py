@@ -15,8 +15,8 @@ from classmark.published.masterclass.tables import term_tables
 from classmark.workflows.quality import measure_quality
 from classmark.workflows.quality.held_out import fitting, ground_truth
 from classmark.workflows.workspace import Workspace
+from classmark.workflows.workspace.masterclass import wider_ontology
 from classmark.workflows.workspace.methods import method_for
-from classmark.workflows.workspace.term_methods import _wider as wider_ontology
 
 
 def evaluate(

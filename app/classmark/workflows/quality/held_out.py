@@ -38,9 +38,10 @@ def judged_cases(
     name = workspace.scheme(scheme).name
     engine = workspace.engine(name, "best", progress)
     assert isinstance(engine, SelfTesting)
-    advice = engine.held_out(progress, limit)
-    with workspace.reading():
-        return [Judged(case, advice[case.item.id]) for case in standings.cases(workspace.base, name, advice)]
+    with workspace.base.snapshot():
+        cases = standings.precedents(workspace.base, name)
+    advice = engine.held_out(cases, progress, limit, like)
+    return [Judged(case, advice[case.item.id]) for case in cases if case.item.id in advice]
 
 
 def _as_offered(judged: Judged) -> Judged:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 from classmark import __version__
 from classmark.casebase import history, schemes, standings
@@ -15,7 +16,7 @@ from classmark.domain.errors import CancelledError
 from classmark.domain.places import resource
 from classmark.domain.progress import Progress
 from classmark.domain.scheme import Kind, Scheme, SchemeClass
-from classmark.domain.suggestions import Engine
+from classmark.domain.suggestions import Engine, SelfTesting
 from classmark.knowledge import store
 from classmark.workflows.workspace import engine_cache
 from classmark.workflows.workspace.engine_cache import Fitted
@@ -34,9 +35,9 @@ def _stamp(base: CaseBase, scheme: Scheme) -> str:
     own = schemes.classes(base, scheme.name)
     described = sorted((c.id, c.label, c.parent, c.note, c.cancelled) for c in own if c != SchemeClass(c.id))
     settings = (__version__, store.stamp(), scheme.kind or Kind.DOCUMENTS, scheme.notation, scheme.branch)
-    # The shipped ranker is trained anew whenever the features change.
-    ranker = resource("documents", "ranker.npz").read_bytes()
-    return blake2b(ranker + repr((settings, described)).encode(), digest_size=8).hexdigest()
+    # The shipped rankers are trained anew whenever the features change.
+    rankers = b"".join(path.read_bytes() for path in sorted(resource("rankers").iterdir()))
+    return blake2b(rankers + repr((settings, described)).encode(), digest_size=8).hexdigest()
 
 
 def _fit(base: CaseBase, scheme: Scheme, method: str, stamp: str, progress: Progress) -> Fitted:
@@ -72,7 +73,9 @@ def _catch_up(base: CaseBase, scheme: str, fitted: Fitted, most: int | None = No
 
 
 def _due(fitted: Fitted) -> bool:
-    return fitted.changes > _REFIT_SHARE * fitted.cases
+    if fitted.changes > _REFIT_SHARE * fitted.cases:
+        return True
+    return fitted.changes > 0 and isinstance(fitted.engine, SelfTesting) and fitted.engine.outdated
 
 
 def _brought_up_to_date(
@@ -184,7 +187,8 @@ class Engines:
             self._stopping = [fit for fit in (*self._stopping, slot.fit) if not fit.future.done()]
 
     def _from_background(self, slot: _Slot, method: str, progress: Progress) -> Fitted:
-        base, what = self._base, {"scheme": slot.scheme, "method": method, "stamp": slot.stamp}
+        base = self._base
+        what: dict[str, Any] = {"scheme": slot.scheme, "method": method, "stamp": slot.stamp}
         while True:
             if slot.fit and slot.fit.future.done():
                 future, slot.fit = slot.fit.future, None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from classmark.casebase import termbase
 from classmark.casebase.store import CaseBase
 from classmark.domain.cases import Case
 from classmark.domain.errors import ClassmarkError
@@ -12,10 +13,11 @@ from classmark.domain.suggestions import Engine
 Fit = Callable[[CaseBase, Scheme, Sequence[Case], Progress], Engine]
 
 
-def _best_for_documents(base: CaseBase, scheme: Scheme, cases: Sequence[Case], progress: Progress) -> Engine:
-    from classmark.documents.best import DocumentEngine
+def _best(base: CaseBase, scheme: Scheme, cases: Sequence[Case], progress: Progress) -> Engine:
+    from classmark.engine.classifier import Classifier
+    from classmark.workflows.workspace.profiles import profile_for
 
-    return DocumentEngine.fit(scheme, cases, progress)
+    return Classifier.fit(profile_for(base, scheme, len(cases)), cases, progress)
 
 
 def _paper_knn(base: CaseBase, scheme: Scheme, cases: Sequence[Case], progress: Progress) -> Engine:
@@ -33,24 +35,18 @@ def _bag(method: str) -> Fit:
     return fit
 
 
-def _best_for_terms(base: CaseBase, scheme: Scheme, cases: Sequence[Case], progress: Progress) -> Engine:
-    from classmark.workflows.workspace.term_methods import fit_best
-
-    return fit_best(base, scheme, cases, progress)
-
-
 def _masterclass(base: CaseBase, scheme: Scheme, cases: Sequence[Case], progress: Progress) -> Engine:
-    from classmark.workflows.workspace.term_methods import fit_masterclass
+    from classmark.published.masterclass.classifier import MaSTerClass
 
-    return fit_masterclass(base, scheme, cases, progress)
+    return MaSTerClass(scheme, cases, termbase.occurrences(base), progress=progress)
 
 
 METHODS: dict[tuple[Kind, str], Fit] = {
-    (Kind.DOCUMENTS, "best"): _best_for_documents,
+    (Kind.DOCUMENTS, "best"): _best,
     (Kind.DOCUMENTS, "paper-knn"): _paper_knn,
     (Kind.DOCUMENTS, "bow"): _bag("bow"),
     (Kind.DOCUMENTS, "boc"): _bag("boc"),
-    (Kind.TERMS, "best"): _best_for_terms,
+    (Kind.TERMS, "best"): _best,
     (Kind.TERMS, "masterclass"): _masterclass,
 }
 

@@ -1,0 +1,1 @@
+"""The signal sources of records and abstracts. documents/profile.py lists them."""

@@ -1,0 +1,1 @@
+"""The signal sources that serve any kind of item."""

@@ -1,0 +1,1 @@
+"""The signal sources of terms and occurrences. terms/profile.py lists them."""
