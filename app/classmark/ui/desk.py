@@ -81,7 +81,8 @@ class Desk(QObject):
         self._session: Session | None = None
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._watch = QTimer(self, interval=WATCH_MS)
-        self._watch.timeout.connect(self.look_for_changes)
+        self._looking: Job | None = None
+        self._watch.timeout.connect(lambda: self._looking in self.jobs or self.look_for_changes())
 
     @property
     def kind(self) -> Kind | None:
@@ -216,8 +217,8 @@ class Desk(QObject):
                 self._take(overview)
                 self.changed.emit(None)
 
-        if (session := self._session) and all(job.key is not self._watch for job in self.jobs):
-            self.ask(lambda _: session.survey(), arrive, key=self._watch)
+        if session := self._session:
+            self._looking = self.ask(lambda _: session.survey(), arrive)
 
     def open(
         self,

@@ -34,7 +34,7 @@ def _panel(title: str, lines: list[tuple[str, str]]) -> Panel:
     grid.setColumnStretch(1, 1)
     for place, (key, text) in enumerate(lines):
         grid.addLayout(row(Label(key, "key"), None, spacing=0), place, 0)
-        grid.addWidget(Label(text), place, 1)
+        grid.addWidget(Label(text, wrap=True), place, 1)
     return Panel(title, grid, None)
 
 
@@ -71,7 +71,7 @@ class ShortcutSheet(Dialog):
         )
         self.body.addWidget(scrolling(panels))
         self.add_button(self.tr("Close"), self.accept, primary=True)
-        self.fit(panels.sizeHint().width() + 80, panels.sizeHint().height() + 150)
+        self.fit(1120, 720)
 
 
 class About(Dialog):

@@ -97,8 +97,8 @@ class WorkArea(QWidget):
         """On a small screen the buttons keep only their icons, which leaves room for the tabs."""
         roomy = self.width() > self.fontMetrics().height() * _ROOMY_LINES
         self._mark.setVisible(self.is_sample and roomy)
-        self._chooser.setVisible(roomy)
-        self.schemes.setMaximumWidth(self.width() // 5)
+        self._chooser.setVisible(roomy and not self.is_sample)
+        self.schemes.setMaximumWidth(self.width() // 6)
         for button in self._buttons:
             button.setMaximumWidth(self.width() if roomy else 36)
             button.setAccessibleName(button.toolTip())

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QApplication
 from classmark.casebase import standings
 from classmark.domain.cases import Action, Decision, Origin, Standing
 from classmark.domain.errors import ClassmarkError
+from classmark.ui.curation.class_picker import ClassPicker
 from classmark.ui.review.worklist import Worklist
 from classmark.workflows.importing import import_files
+from classmark.workflows.importing.references import import_references
 from classmark.workflows.review.deciding import decide
 from classmark.workflows.workspace import opened
 
@@ -250,6 +252,29 @@ def test_undo_takes_back_ones_own_step_and_leaves_a_colleagues(curator, base):
     assert item(curator) == first and standing(curator, first).waiting
     curator.press("Return")
     assert [d.curator for d in decisions(curator, second)] == ["a colleague"]
+
+
+def test_a_precedent_from_another_library_is_marked(curator, base, tmp_path):
+    (tmp_path / "theirs.csv").write_text("id,title,class\nr1,Acute heart failure today,WG 370\n", "utf-8")
+    with opened(base) as other:
+        import_references(other, [tmp_path / "theirs.csv"], "nlm")
+    curator.desk.look_for_changes()
+    curator.settle()
+    lines = curator.review.precedents.text.toPlainText().splitlines()
+    assert [line.startswith("Acute heart failure today") for line in lines if "reference:" in line] == [True]
+
+
+def test_the_class_picker_opens_on_the_recent_classes_and_their_place_in_the_tree(curator):
+    chosen = []
+    curator.press("Return")
+    picker = ClassPicker(curator.desk, curator.window, "Another class", chosen.append)
+    picker.open()
+    curator.settle()
+    assert [candidate.class_id for candidate in picker.list.table.rows] == ["WG 370"]
+    assert picker.schedule.tree.nodes.class_at(picker.schedule.tree.currentIndex()) == "WG 370"
+    curator.type("breast cancer", wait=False)
+    curator.press("Return")
+    assert chosen == ["WP 870"]
 
 
 def test_full_record_and_precedents_are_one_key_away(curator):

@@ -76,7 +76,8 @@ class SchedulePane(QWidget):
         def arrive(found: Description) -> None:
             name = f"{class_id}  {found.candidate.caption}"
             terms = self.tr("Holds: {0}").format("; ".join(found.terms)) if found.terms else ""
-            parts = ((name, "accent"), (found.wording, ""), (found.note, "muted"), (terms, "small"))
+            wording = self.tr("In the scheme’s words: {0}").format(found.wording) if found.wording else ""
+            parts = ((name, "accent"), (wording, ""), (found.note, "muted"), (terms, "small"))
             self.details.show_html("".join(markup.paragraph(*part) for part in parts))
 
         self._class_id = class_id

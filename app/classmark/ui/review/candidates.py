@@ -107,7 +107,7 @@ class _CandidatePainter(RowPainter):
         if candidate.confidence is not None:
             # In a narrow list the caption needs the bar's room.
             bar, line = QRect(area), theme.metrics().height()
-            bar.setLeft(area.right() - line * (5 if area.width() > 28 * line else 2))
+            bar.setLeft(area.right() - line * (5 if area.width() > 25 * line else 2))
             painter.setFont(theme.font())
             paint_confidence(painter, bar, candidate.confidence)
             area.setRight(bar.left() - 10)

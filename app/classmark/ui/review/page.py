@@ -188,7 +188,7 @@ class ReviewPage(ReviewScreen):
     def _accept_whole_term(self, sheet: Sheet) -> None:
         decision = self._decision(sheet, Action.ACCEPT, self.suggestions.chosen)
         others = [Decision(item, Action.ACCEPT, decision.classes) for item in self.queue.selected[1:]]
-        told = self.tr("Accepted {0} for {1}").format(", ".join(decision.classes), self._selection(sheet))
+        told = self.tr("Accepted {0} for {1}").format(self._named(decision.classes), self._selection(sheet))
 
         def store(workspace: Workspace, scheme: str) -> list[int]:
             with workspace.step(told):
@@ -202,6 +202,9 @@ class ReviewPage(ReviewScreen):
             lambda workspace, scheme: mark_not_a_term(workspace, scheme, chosen),
             lambda: self.tr("Not a term, and not to be offered again: {0}.").format(what),
         )
+
+    def _named(self, classes: tuple[str, ...]) -> str:
+        return "; ".join(map(self.queue.model.name_of, classes))
 
     def _selection(self, sheet: Sheet) -> str:
         count = len(self.queue.selected)
@@ -245,4 +248,4 @@ class ReviewPage(ReviewScreen):
             Action.RETIRE: self.tr("“{1}” is retired, and no longer a precedent."),
         }[decision.action]
         whole = self._last_call_number if decision.action is Action.ACCEPT else ""
-        return sentence.format(whole or ", ".join(decision.classes), shortened(name, 80))
+        return sentence.format(whole or self._named(decision.classes), shortened(name, 80))

@@ -1,12 +1,14 @@
 """The right of the review screen: why the highlighted class is suggested."""
 
+from collections.abc import Callable
+from functools import partial
 from html import escape
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from classmark.domain.cases import Case, Origin
-from classmark.domain.items import Document, Item
+from classmark.domain.items import Document
 from classmark.domain.suggestions import Precedent
 from classmark.ui import theme
 from classmark.ui.desk import Desk
@@ -14,7 +16,8 @@ from classmark.ui.review import markup
 from classmark.ui.review.key_button import KeyButton
 from classmark.ui.terms.alignment_view import AlignmentView
 from classmark.ui.widgets import Panel, Placeholder, RichText, column, row, shortened
-from classmark.workflows.review.reviewing import Support
+from classmark.workflows.review.classes import short_name
+from classmark.workflows.review.reviewing import Sheet, Support
 
 _CUES = 8
 _SHARES = 5
@@ -48,19 +51,19 @@ class PrecedentsPanel(Panel):
         advice = self.tr("Highlight a class to see the earlier cases that speak for it.")
         self._content.say(self.tr("No class is highlighted"), advice, "book")
 
-    def show_support(self, item: Item, support: Support) -> None:
-        grounds = support.grounds
-        self.set_title(self.tr("Precedents for {0}").format(support.class_id))
+    def show_support(self, sheet: Sheet, support: Support) -> None:
+        item, grounds, name = sheet.review.item, support.grounds, partial(short_name, sheet.scheme)
+        self.set_title(self.tr("Precedents for {0}").format(name(support.class_id)))
         self._read.setEnabled(bool(grounds.precedents))
         aligned = not isinstance(item, Document) and bool(grounds.precedents)
         self.text.shrink_to_fit(aligned)
-        self.text.show_html(lambda: self._html(support, aligned))
+        self.text.show_html(lambda: self._html(support, aligned, name))
         self.alignment.setVisible(aligned)
         if aligned:
             self.alignment.show_precedents(item, [precedent for precedent, _ in grounds.precedents])
         self._content.show_content()
 
-    def _html(self, support: Support, aligned: bool) -> str:
+    def _html(self, support: Support, aligned: bool, name: Callable[[str], str]) -> str:
         evidence = support.grounds.evidence
         place = " › ".join(filter(None, (*support.description.path, support.description.wording)))
         parts = [markup.paragraph("" if aligned else place, "small")]
@@ -72,9 +75,12 @@ class PrecedentsPanel(Panel):
             )
         if aligned:
             return "".join(parts)
-        rows = [self._precedent(place, *pair) for place, pair in enumerate(support.grounds.precedents)]
+        rows = [
+            self._precedent(place, precedent, case, [shortened(name(c), 18) for c in case.classes[:3]])
+            for place, (precedent, case) in enumerate(support.grounds.precedents)
+        ]
         if not rows:
-            none = self.tr("No earlier case of {0} resembles this item.").format(support.class_id)
+            none = self.tr("No earlier case of {0} resembles this item.").format(name(support.class_id))
             return "".join([*parts, markup.paragraph(none, "muted")])
         return "".join(
             [
@@ -85,7 +91,7 @@ class PrecedentsPanel(Panel):
             ]
         )
 
-    def _precedent(self, place: int, precedent: Precedent, case: Case) -> str:
+    def _precedent(self, place: int, precedent: Precedent, case: Case, names: list[str]) -> str:
         item, shades = case.item, theme.colors()
         facts = [item.edition, item.year] if isinstance(item, Document) else []
         origins = {Origin.UNREVIEWED: self.tr("unreviewed"), Origin.REVIEWED: self.tr("reviewed")}
@@ -104,8 +110,8 @@ class PrecedentsPanel(Panel):
             shares = self.tr("shares {0}").format(" · ".join(whole))
             lines.append(f'<span class="muted">{escape(shares)}</span>')
         cell = f'style="padding: 7px 0; border-top: 1px solid {shades.border}"'
-        classes = "<br>".join(escape(class_id[:24]) for class_id in case.classes[:3])
-        width = max(theme.metrics(bold=True).horizontalAdvance(c[:24]) for c in case.classes[:3]) + 18
+        classes = "<br>".join(map(escape, names))
+        width = max(map(theme.metrics(bold=True).horizontalAdvance, names)) + 18
         return (
             f"<tr><td {cell}>{'<br>'.join(lines)}</td>"
             f'<td {cell} align="right" width="{width}">'

@@ -17,6 +17,7 @@ from classmark.ui.widgets import LazyTable, paint_confidence
 from classmark.ui.widgets.painting import RowPainter, draw_text
 from classmark.ui.widgets.tables import Index
 from classmark.workflows.review import queueing
+from classmark.workflows.review.classes import short_name
 from classmark.workflows.review.queueing import Listing, QueueRow
 
 # Few enough that a key press never waits long behind them.
@@ -77,7 +78,7 @@ class QueueModel(LazyTable[QueueRow | None]):
         return self.advice.get(item)
 
     def name_of(self, class_id: str) -> str:
-        return (self.scheme and not self.scheme.notation and self.scheme.caption(class_id)) or class_id
+        return short_name(self.scheme, class_id) if self.scheme else class_id
 
     def next_open(self, after: int) -> int:
         """The next row not yet dealt with, going round to those that were skipped; -1 if there is none."""

@@ -279,5 +279,5 @@ class ReviewScreen(Page):
 
     def _show_support(self) -> None:
         if self.support and self.sheet:
-            self.precedents.show_support(self.sheet.review.item, self.support)
+            self.precedents.show_support(self.sheet, self.support)
             self.item.show_evidence(self.support.grounds.evidence)

@@ -10,6 +10,7 @@ from classmark.ui.widgets import Dialog
 _TITLES = {
     "nlm": QT_TRANSLATE_NOOP("schemes", "NLM Classification"),
     "mesh-diseases": QT_TRANSLATE_NOOP("schemes", "MeSH disease categories"),
+    "mesh-headings": QT_TRANSLATE_NOOP("schemes", "MeSH headings"),
     "umls": QT_TRANSLATE_NOOP("schemes", "UMLS semantic types"),
     "ddc": QT_TRANSLATE_NOOP("schemes", "Dewey Decimal Classification"),
     "lcc": QT_TRANSLATE_NOOP("schemes", "Library of Congress Classification"),

@@ -49,6 +49,11 @@ def candidate(scheme: Scheme, class_id: str, confidence: float | None = None) ->
     )
 
 
+def short_name(scheme: Scheme, class_id: str) -> str:
+    """A notation speaks to those who know it. An id such as T047 or D006333 does not."""
+    return class_id if scheme.notation else scheme.caption(class_id) or class_id
+
+
 def describe(workspace: Workspace, scheme: str, class_id: str) -> Description:
     target = workspace.scheme(scheme)
     entry, label = target.classes.get(class_id), target.label(class_id).replace("--", " – ")
