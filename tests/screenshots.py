@@ -2,7 +2,8 @@
 
     xvfb-run -a -s "-screen 0 1366x768x24" python tests/screenshots.py [FOLDER] [--theme dark]
 
-The knowledge installed in CLASSMARK_HOME is used; the manual's pictures have all three.
+The knowledge installed in CLASSMARK_HOME is used; the manual's pictures have the schedule, MeSH and the
+encoder. The one look-up goes to a server on 127.0.0.1.
 """
 
 import argparse
@@ -14,9 +15,12 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
+from catalogue_servers import HEART, HEART_RECORD, Servers, reply
 from classmark.domain.places import data_folder, resource
 from classmark.ui import settings
 from classmark.ui.application import Application
+from classmark.ui.books.consent import AGREED
+from classmark.workflows.books import catalogues
 from classmark.workflows.library import browsing
 from classmark.workflows.review import editing, suggesting
 from driving import Driver
@@ -27,26 +31,27 @@ class Photographer(Driver):
         super().__init__(window)
         self.folder = folder
 
-    def shoot(self, name):
+    def shoot(self, name, close=True):
         """The dialog in front, which is then closed, or else the window."""
-        self.window.status.clearMessage()
+        self.desk.notify("")
         self.settle()
         QTest.qWait(300)
         picture = (self.dialog or self.window).grab().toImage()
         picture.convertToFormat(QImage.Format.Format_RGB888).save(str(self.folder / f"{name}.png"), None, 0)
-        if self.dialog:
+        if self.dialog and close:
             self.dialog.reject()
             self.settle()
 
     def review_item(self, scheme, words):
         def find(workspace):
-            waiting = suggesting.load_items(workspace, suggesting.waiting(workspace, scheme))
-            return min(item.id for item in waiting.values() if words in item.name)
+            waiting = suggesting.load_items(workspace, self.review.queue.model.keys)
+            return min(item.id for item in waiting.values() if words.casefold() in item.name.casefold())
 
         self.desk.set_scheme(scheme)
         self.settle()
         self.desk.go("review")
         self.settle()
+        self.review.suggestions.focus()
         queue = self.review.queue
         queue.view.select(list(queue.model.keys).index(self.ask(find)))
         self.settle()
@@ -64,21 +69,45 @@ class Photographer(Driver):
         self.settle()
 
 
+def first_book(user):
+    servers = Servers()
+    catalogues.save([servers.add("Union", reply(HEART_RECORD))])
+    AGREED.set(True)
+    user.trigger("add_book")
+    user.type(HEART)
+    user.press("Return")
+    user.shoot("add-book", close=False)
+    user.press("Return")
+    user.press("H", "T")
+    user.type("hand")
+    user.press("Return", "Up")
+    user.shoot("headings")
+    user.press("Escape")
+    servers.server.shutdown()
+
+
 def tour(user, scratch):
     user.shoot("start")
     user.desk.open(scratch / "My library.classmark", create=True)
     user.settle()
+    first_book(user)
     user.drop(resource("sample", "records.csv"))
     user.shoot("import")
     user.trigger("sample")
     user.review_item("nlm", "Acute heart")
     user.shoot("review")
+    user.press("B")
+    user.shoot("schedule")
+    user.press("B")
     for action, name in (("call_number", "call-number"), ("knowledge", "knowledge")):
         user.trigger(action)
         user.shoot(name)
     user.trigger("bulk")
     user.type("90")
     user.shoot("bulk")
+    user.review.suggestions.focus()
+    user.press(*["Return"] * 8, "L")
+    user.shoot("labels")
     user.slip()
     user.trigger("audit")
     user.shoot("audit")
@@ -107,6 +136,8 @@ def main():
         if (knowledge := data_folder() / "knowledge").is_dir():
             Path(home, "knowledge").symlink_to(knowledge.resolve())
         os.environ["CLASSMARK_HOME"] = home
+        os.environ["no_proxy"] = "127.0.0.1"
+        catalogues.save([])
         settings.THEME.set(arguments.theme)
         settings.CURATOR.set("curator")
         user = Photographer(Application("The pictures need a display.").window, arguments.folder)

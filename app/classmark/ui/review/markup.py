@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from html import escape
 
+from PySide6.QtCore import QCoreApplication
+
 from classmark.domain.items import Document, Item, Occurrence
 from classmark.ui.widgets import shortened
 
@@ -25,7 +27,8 @@ def chips(texts: Iterable[str]) -> str:
 
 def byline(document: Document) -> str:
     authors = "; ".join(document.authors[:_AUTHORS]) + (" …" if document.authors[_AUTHORS:] else "")
-    parts = (authors, document.edition, document.year, document.language, document.series, document.supplier)
+    source = document.supplier and QCoreApplication.translate("markup", "from {0}").format(document.supplier)
+    parts = (authors, document.edition, document.year, document.language, document.series, source)
     return "  ·  ".join(filter(None, parts))
 
 
