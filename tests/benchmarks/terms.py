@@ -1,29 +1,32 @@
 """The terminology desk on GENIA: SOLD, one occurrence, term recognition and the commands.
 
-python tests/benchmarks/terms.py [sold] [occurrence] [recognition] [commands]
+python tests/benchmarks/terms.py [sold] [occurrence] [recognition] [first] [commands]
 """
 
 import random
 import sys
 import time
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from statistics import median, quantiles
 
 import numpy as np
 from measuring import SETS, SHARED, classmark, files_of, fresh_home, together, whole_job, write_rows
 
-from classmark.casebase import standings
+from classmark.casebase import items, standings
 from classmark.domain.cases import Action, Decision
 from classmark.formats.registry import read
 from classmark.terms import costs, sold, tree
 from classmark.terms.block_tables import Encoder
 from classmark.terms.corpus import Corpus
-from classmark.terms.recognition.candidates import Candidates
 from classmark.terms.recognition.extraction import extract
 from classmark.terms.variants import key
+from classmark.workflows.importing import import_files
 from classmark.workflows.review import reviewing, suggesting
 from classmark.workflows.review.deciding import decide
+from classmark.workflows.terms.entries import load_entries
+from classmark.workflows.terms.extraction import extract_terms
 from classmark.workflows.terms.reading import aligned_precedents
 from classmark.workflows.workspace import opened
 
@@ -82,19 +85,39 @@ def time_occurrence(folder):
 def recognition(folder):
     """A candidate is right if GENIA marks its preferred spelling, or a variant of it, in these abstracts."""
     lines = (SHARED / "data" / "tagging" / "GENIAtest.pos").read_text(encoding="utf-8").splitlines()
-    unseen = {line.split()[2].partition("/")[0] for line in lines if line.startswith("UI/")}
-    entries = [e for e in read(files_of("genia")[0]).entries if e.item.source_id in unseen]
+    untagged = {line.split()[2].partition("/")[0] for line in lines if line.startswith("UI/")}
+    # The filter was trained on the first 600.
+    entries = [e for e in list(read(files_of("genia")[0]).entries)[600:] if e.item.source_id in untagged]
     marked = {key(entry.item.body[span.start : span.end]) for entry in entries for span in entry.spans}
-    documents = [replace(e.item, id=n) for n, e in enumerate(entries, 1)]
-    counts = Candidates(documents).counts
-    found = extract(documents, {})
-    by_termhood = [key(one.spellings()[0]) for one in found]
-    for name, order in (
-        ("NC-value", by_termhood),
-        ("candidate phrases by frequency", sorted(counts, key=lambda term: (-counts[term].frequency, term))),
-    ):
-        shares = (f"{np.mean([term in marked for term in order[:top]]):.1%} of {top}" for top in (100, 500))
-        print(f"{len(documents)} abstracts, {name}: {', '.join(shares)}")
+    found = extract([replace(e.item, id=n) for n, e in enumerate(entries, 1)], {}).found
+    by_frequency = sorted(found, key=lambda one: (-len(one.places), one.spellings()[0]))
+    for name, order in (("NC-value", found), ("by frequency", by_frequency)):
+        right = [key(one.spellings()[0]) in marked for one in order]
+        shares = (f"{np.mean(right[:top]):.1%} of {top}" for top in (100, 500, len(right)))
+        print(f"{len(entries)} abstracts, {name}: {', '.join(shares)}")
+
+
+def first_candidates(folder):
+    """From 300 abstracts to the suggested types of the first hundred candidates, with nothing installed."""
+    abstracts = islice(read(SETS / "ohsumed-single" / "test.csv").entries, 300)
+    table = write_rows(
+        folder / "300.csv", [{"title": e.item.title, "abstract": e.item.text} for e in abstracts]
+    )
+    start, processor = time.perf_counter(), time.process_time()
+    with opened(folder / "300.classmark", True) as workspace:
+        import_files(workspace, [table])
+        found = extract_terms(workspace, "umls")
+        extracted = time.perf_counter() - start
+        entries = sorted(
+            load_entries(workspace.base, "umls").values(), key=lambda entry: -entry.term.termhood
+        )
+        first = items.load(workspace.base, [entry.spokesman for entry in entries[:100]])
+        advice = workspace.engine("umls").suggest(list(first.values()), 1)
+    print(
+        f"300 abstracts: {found.candidates:,} candidates in {extracted:.1f} s; a type for"
+        f" {sum(bool(one.suggestions) for one in advice)} of the first 100"
+        f" after {time.perf_counter() - start:.1f} s ({time.process_time() - processor:.1f} s of CPU)"
+    )
 
 
 def commands(folder):
@@ -116,6 +139,7 @@ if __name__ == "__main__":
         "sold": time_sold,
         "occurrence": time_occurrence,
         "recognition": recognition,
+        "first": first_candidates,
         "commands": commands,
     }
     for part in sys.argv[1:] or parts:

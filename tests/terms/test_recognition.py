@@ -7,13 +7,14 @@ from classmark.domain.items import Document
 from classmark.terms.acronyms import definitions
 from classmark.terms.chunking import Block, Category, blocks, tagged
 from classmark.terms.recognition.extraction import extract
+from classmark.terms.recognition.merges import proposed_merges
 from classmark.terms.recognition.termhood import Counts, c_values, nc_values
 from classmark.terms.variants import key
 
 
 def found_in(texts, termbase=None, **options):
     documents = [Document(text=text, id=number) for number, text in enumerate(texts, 1)]
-    return {found.spellings()[0]: found for found in extract(documents, termbase or {}, **options)}
+    return {found.spellings()[0]: found for found in extract(documents, termbase or {}, **options).found}
 
 
 @pytest.mark.parametrize(
@@ -71,10 +72,65 @@ def test_a_short_form_matches_by_case_and_an_ambiguous_one_is_held_back():
     assert not found["MS"].places and len(found["MS"].ambiguous) == 1
 
 
+TRIAL = [
+    "In group 1, patients with heart failure took 5 mg/kg of carvedilol for 12 weeks. Heart failure eased.",
+    "In group 2, the left ventricular ejection fraction rose by 10 mm. Group 1 took 2 mg/kg of carvedilol.",
+    "Differences were found between group 1 and group 2 in the left ventricular ejection fraction.",
+]
+
+
+def test_units_numbers_groups_and_fragments_are_no_candidates():
+    found = set(map(str.lower, found_in(TRIAL)))
+    assert {"heart failure", "carvedilol", "left ventricular ejection fraction"} <= found
+    assert not found & {"group 1", "mg/kg", "mm", "weeks", "patients", "ventricular ejection", "differences"}
+
+
 def test_what_is_no_term_is_not_found_again():
-    texts = ["The control group slept.", "The control group ate."]
-    assert "control group" in found_in(texts)
-    assert "control group" not in found_in(texts, excluded=["Control groups"])
+    assert "heart failure" not in found_in(TRIAL, excluded=["Heart failures"])
+
+
+def test_what_the_user_calls_no_term_counts_against_its_like():
+    organs = ("Liver", "Kidney", "Lung", "Brain", "Spleen", "Thyroid")
+    texts = [f"We took a {organ.lower()} biopsy. The {organ.lower()} biopsy hurt." for organ in organs]
+    assert "thyroid biopsy" in found_in(texts)
+    found = found_in([*texts, *TRIAL], excluded=[f"{organ} biopsy" for organ in organs[:-1]])
+    assert "thyroid biopsy" not in found and "carvedilol" in found
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Die Herzinsuffizienz (HI) ist bei älteren Patienten häufig und wird mit Carvedilol behandelt.",
+        "L'insuffisance cardiaque est fréquente chez les patients âgés. Le Carvedilol la traite.",
+        "Sydämen vajaatoiminta on yleinen sairaus, jota hoidetaan usein lääkkeellä nimeltä Carvedilol.",
+        "Сердечная недостаточность часто встречается у пожилых, помогает Carvedilol.",
+    ],
+)
+def test_a_text_that_is_not_english_is_named_and_gives_only_listed_terms(text):
+    documents = [Document(text=text, id=1), Document(text=TRIAL[2], id=2)]
+    extracted = extract(documents, {7: ["carvedilol"]})
+    assert extracted.foreign == documents[:1]
+    assert {one.term for one in extracted.found if one.places[0].document.id == 1} == {7}
+
+
+def test_the_english_half_of_a_text_in_two_languages_is_used():
+    german = "Die Herzinsuffizienz ist bei älteren Patienten häufig und wird mit der Tablette behandelt."
+    found = found_in([f"{german} {TRIAL[2]}"])
+    assert found and all(place.start > len(german) for one in found.values() for place in one.places)
+
+
+def test_merges_are_proposed_for_other_names_but_not_for_related_things():
+    names = [
+        "infarct",
+        "infarction",
+        "lung cancer",
+        "cancer of the lung",
+        "inhibitor",
+        "inhibition",
+        "MI",
+        "MIs",
+    ]
+    assert proposed_merges({n: [name] for n, name in enumerate(names)}) == [(2, 3), (0, 1)]
 
 
 def test_a_sentence_is_chunked_around_its_terms():

@@ -20,7 +20,7 @@ def arguments(parser: ArgumentParser) -> None:
         "--min-frequency",
         metavar="N",
         type=positive,
-        help="of a new candidate; default: 2, or 1 in a few abstracts",
+        help="of a new candidate; default: 1, though a rare phrase must look more like a term",
     )
     parser.add_argument(
         "--from-mesh",
@@ -40,5 +40,7 @@ def run(args: Namespace) -> None:
         f" Queued {counted(found.queued, 'occurrence')} in {found.scheme}, and classified {found.matched:,}"
         " by the dictionary, as unreviewed."
     )
+    for note in found.notes:
+        print(note, file=sys.stderr)
     if not found.has_cases:
         print(f"No term has a class yet. {WHAT_TO_LOAD}", file=sys.stderr)

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from classmark.domain.items import Document
 from classmark.domain.progress import Progress, silent
 from classmark.terms.acronyms import Definition, definitions
-from classmark.terms.recognition.candidates import Candidates
+from classmark.terms.recognition.candidates import Candidates, tagged
 from classmark.terms.recognition.dictionary import Dictionary
+from classmark.terms.recognition.english import english_sentences
+from classmark.terms.recognition.term_filter import likely_terms
 from classmark.terms.recognition.termhood import nc_values
 from classmark.terms.variants import is_short_form, key
 
@@ -41,30 +43,50 @@ class Found:
         return sorted(seen, key=lambda s: (_is_abbreviated(s), -seen[s], s.istitle(), len(s), s))
 
 
+@dataclass(slots=True)
+class Extracted:
+    # Highest termhood first.
+    found: list[Found]
+    # The documents that are not English: they give known terms, but no new ones.
+    foreign: list[Document]
+
+
 def extract(
     documents: Sequence[Document],
     termbase: Mapping[int, Collection[str]],
     excluded: Collection[str] = (),
-    min_frequency: int = 2,
+    min_frequency: int = 1,
     progress: Progress = silent,
-) -> list[Found]:
-    """What the documents hold, highest termhood first.
+    waiting: Collection[int] = (),
+) -> Extracted:
+    """What the documents hold.
 
-    `termbase` gives each known term's spellings, and `excluded` the spellings that are not terms.
+    `termbase` gives each known term's spellings, and `waiting` those of the terms that are still only
+    candidates. `excluded` are the spellings that are not terms.
     """
-    candidates = Candidates(documents, progress)
-    defined = {document.id: definitions(document.body) for document in documents}
+    sentences, foreign = [], []
+    defined: dict[int, dict[str, Definition]] = {}
+    for done, document in enumerate(documents):
+        progress("Finding phrases", done, len(documents))
+        english, is_english = english_sentences(document)
+        sentences += map(tagged, english)
+        defined[document.id] = definitions(document.body) if is_english else {}
+        foreign += [] if is_english else [document]
+    candidates = Candidates(sentences)
     known: defaultdict[str, list[int]] = defaultdict(list)
     for term, spellings in termbase.items():
         for found in {key(spelling) for spelling in spellings}:
             known[found].append(term)
     refused = {key(spelling) for spelling in excluded} - known.keys()
     expansions = _expansions(defined.values())
-    spellings = [s for listed in termbase.values() for s in listed]
+    spellings = [s for forms in termbase.values() for s in forms]
+    listed = len(spellings)
     spellings += [s for local in defined.values() for d in local.values() for s in (d.short, d.long)]
-    values = nc_values(candidates.counts)
+    confirmed = {found for found, terms in known.items() if any(term not in waiting for term in terms)}
+    likely = likely_terms(candidates, confirmed, refused) - refused
+    values = nc_values(candidates.counts(likely | confirmed | set(map(key, spellings[listed:]))))
     # The dictionary finds a candidate also where the tagger erred, just as it will once it is a term.
-    spellings += [candidates.spellings[found] for found, value in values.items() if value > 0]
+    spellings += map(candidates.spelling, likely)
     places = _matches(documents, Dictionary(spellings), progress)
 
     concepts: dict[int | str, Found] = {}
@@ -87,9 +109,11 @@ def extract(
         for meaning, entry in concepts.items()
         if entry.term
         or meaning in long_forms
-        or (len(entry.places) + len(entry.ambiguous) >= min_frequency and entry.termhood > 0)
+        or (
+            len(entry.places) + len(entry.ambiguous) >= min_frequency and not likely.isdisjoint(keys[meaning])
+        )
     ]
-    return sorted(kept, key=lambda entry: -entry.termhood)
+    return Extracted(sorted(kept, key=lambda entry: -entry.termhood), foreign)
 
 
 def _is_abbreviated(spelling: str) -> bool:
@@ -154,4 +178,4 @@ def _termhood(
     mine = len(entry.places) + len(entry.ambiguous)
     share = mine / sum(len(places[found]) for found in keys)
     total = sum(values.get(found, 0) for found in sorted(keys))
-    return round(share * total, 2)
+    return max(round(share * total, 2), 0)

@@ -11,7 +11,7 @@ FUNCTION_WORDS = _words(
     had can may might will would could should which who what when where all any each both"""
 )
 
-# No term contains these: they compare, judge or count.
+# Few terms contain these: they compare, judge or count.
 MODIFIERS = _words(
     """able abstract additional apparent appropriate available certain clear common comparable consistent
     critical crucial current decreased detectable different distinct due elevated enhanced essential few
@@ -22,7 +22,7 @@ MODIFIERS = _words(
     similar single strong subsequent such sufficient unique unknown useful various %"""
 )
 
-# No term ends in these: they are the vocabulary of any report.
+# None of these is a term, and few terms end in one: they are the vocabulary of any report.
 NOUNS = _words(
     """ability absence addition aim amount approach aspect author background basis capacity case change
     characteristic combination comparison component conclusion condition consequence context contrast
@@ -46,5 +46,9 @@ HEADS = _words(
     position process product production protein rate ratio region regulation response risk sample sequence
     signal site size source stimulation structure subject subunit system target test treatment
     clone construct domain drug fusion growth mutant progression recruitment specificity stimulus
-    suppression"""
+    suppression administration animal application area baseline benefit category class complication
+    composition compound criterion design difficulty duration field follow-up fragment human impact
+    improvement index interval intervention layer material medium mixture need onset operation parameter
+    performance phase point practice preparation procedure program programme quality research solution
+    species specimen state status strategy technique term unit variable variation"""
 )

@@ -1,7 +1,7 @@
 """Finding terms in the abstracts: known ones become unreviewed cases, and the others join the queue."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from classmark.casebase import items, standings, termbase
 from classmark.casebase.store import Step
@@ -14,11 +14,11 @@ from classmark.terms.recognition.extraction import Found, extract
 from classmark.workflows.terms.entries import Classes, Entry, Status, load_entries
 from classmark.workflows.workspace import Workspace
 
-# In fewer abstracts than this, hardly any term comes twice.
-_FEW_ABSTRACTS = 20
 # Annotated corpora are noisy: a sense that has this share of the cases is the term's only one.
 _DOMINANT = 0.95
 _SEVERAL = 0.1
+# Having a termhood is what tells a candidate from a listed term.
+_LEAST = 0.01
 
 
 @dataclass(slots=True)
@@ -32,6 +32,7 @@ class Extraction:
     has_cases: bool = False
     # Those that came from MeSH as terms.
     descriptors: int = 0
+    notes: list[str] = field(default_factory=list)
 
 
 def extract_terms(
@@ -63,11 +64,17 @@ def extract_terms(
         refused = [
             name for i, e in entries.items() if e.status is Status.EXCLUDED for name in spellings.pop(i)
         ]
-        least = min_frequency or (1 if len(documents) < _FEW_ABSTRACTS else 2)
-        found = extract(sorted(documents, key=lambda d: d.id), spellings, refused, least, progress)
+        waiting = {item for item, e in entries.items() if e.status is Status.WAITING and e.term.termhood}
+        documents.sort(key=lambda document: document.id)
+        extracted = extract(documents, spellings, refused, min_frequency or 1, progress, waiting)
         report = Extraction(target.name, len(documents), has_cases=any(e.senses for e in entries.values()))
         report.descriptors = descriptors
-        _store(step, found, entries, report)
+        if foreign := extracted.foreign:
+            report.notes.append(
+                f"Texts that are not English, such as “{foreign[0].name[:60]}”: {len(foreign):,} of "
+                f"{len(documents):,}. New terms are found in English only; listed terms were still matched."
+            )
+        _store(step, extracted.found, entries, report)
         progress("Storing the terms", 1, 1)
     return report
 
@@ -82,11 +89,13 @@ def _store(step: Step, found: Collection[Found], entries: Mapping[int, Entry], r
         new = [(p, sure) for p, sure in places if (p.document.id, p.start, p.end) not in taken]
         if entry := entries.get(one.term):
             term, classes = entry.term.id if entry.grouped else 0, _only_sense(entry, several)
-            if term and one.termhood != entry.term.termhood:
-                rated.append(replace(entry.term, termhood=one.termhood))
+            # A candidate stays one, at the end of the order, when the user's decisions now speak against it.
+            termhood = one.termhood or min(entry.term.termhood, _LEAST)
+            if term and termhood != entry.term.termhood:
+                rated.append(replace(entry.term, termhood=termhood))
         elif new:
             term, classes, (preferred, *variants) = step.new_id(), (), one.spellings()
-            terms.append(Term(preferred, tuple(variants), termhood=one.termhood, id=term))
+            terms.append(Term(preferred, tuple(variants), termhood=one.termhood or _LEAST, id=term))
         for place, sure in sorted(new, key=lambda pair: (pair[0].document.id, pair[0].start)):
             taken.add((place.document.id, place.start, place.end))
             occurrences.append(Occurrence(*place, term, step.new_id()))
