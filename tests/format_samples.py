@@ -3,6 +3,7 @@
 import gzip
 import io
 
+import docx
 import pymarc
 import xlsxwriter
 
@@ -57,6 +58,34 @@ def workbook(*sheets):
             sheet = book.add_worksheet()
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
+    return file.getvalue()
+
+
+def pdf(pages, title="", locked=False):
+    """A page for each list of lines. PDFium finds the objects without a table of them."""
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
+    kids = []
+    for lines in pages:
+        sized = [(10, line) for line in lines]
+        sized[1:1] = [(18, title)] if title and not kids else []
+        text = "".join(f"/F {size} Tf <{line.encode('cp1252').hex()}> Tj 0 -22 Td " for size, line in sized)
+        objects.append(f"<</Length {len(text) + 15}>>stream\nBT 50 800 Td {text}ET\nendstream")
+        objects.append(
+            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
+            f"/Contents {len(objects)} 0 R>>"
+        )
+        kids.append(f"{len(objects)} 0 R")
+    objects[1] = f"<</Type/Pages/Count {len(kids)}/Kids[{' '.join(kids)}]>>"
+    lock = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'1' * 64}>/U<{'2' * 64}>>>/ID[<00><00>]" * locked
+    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{lock}>>\n%%EOF\n".encode()
+
+
+def word(*paragraphs):
+    document, file = docx.Document(), io.BytesIO()
+    for paragraph in paragraphs:
+        document.add_paragraph(paragraph)
+    document.save(file)
     return file.getvalue()
 
 
@@ -225,6 +254,8 @@ SAMPLES = {
     "a.csv": CSV.encode(),
     "a.csv.gz": gzip.compress(CSV.encode(), mtime=0),
     "a.xlsx": workbook([["id", "title"], ["0033", "Ärzte"]]),
+    "a.pdf": pdf([["Urate crystals inflame the joints of many old patients."]]),
+    "a.docx": word("Gout", "Urate crystals inflame the joints."),
     "a.mrc": marc(*RECORDS),
     "a.xml": marcxml(*RECORDS),
     "a.mrk": mrk(*RECORDS),

@@ -15,10 +15,11 @@ from classmark.formats.writing import replacing
 from classmark.workflows.importing.inspecting import inspect
 from format_samples import RECORDS, SAMPLES, TBX, entries, items, marcxml, mutated, saved
 
+NAMED_BY_FILE = ("a.txt", "a.csv.gz", "a.pdf", "a.docx")
 RDF = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">{}</rdf:RDF>'
 
 
-@pytest.mark.parametrize("name", [name for name in SAMPLES if name not in ("a.txt", "a.csv.gz")])
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name not in NAMED_BY_FILE])
 def test_content_tells_the_format_gzipped_or_not(tmp_path, name):
     expected = items(saved(tmp_path, SAMPLES[name], name))
     assert expected
@@ -31,7 +32,7 @@ def test_content_tells_the_format_gzipped_or_not(tmp_path, name):
     [
         (b"", "is empty"),
         (b"\xef\xbb\xbf \n", "is empty"),
-        (b"%PDF-1.7\n\xe2\xe3", "is a PDF"),
+        (b"%PDF-1.7\n\xe2\xe3", "damaged or incomplete PDF"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Office file"),
         (b'[{"title": "A"}]', "is JSON"),
         (b"<!DOCTYPE html><html>", "web page"),

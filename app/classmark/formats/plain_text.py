@@ -1,15 +1,12 @@
-"""Text with no markup: abstracts in a file or a folder of files, or a bare list of terms."""
+"""Text with no markup: abstracts, or a bare list of terms or of ISBNs."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
-from pathlib import Path
 
-from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document, Term
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.domain.scheme import Kind
-from classmark.formats import annif, limits, standoff
 from classmark.formats.columns import key
 from classmark.formats.records import blank, blocks
 from classmark.formats.source import Source, tidy
@@ -17,7 +14,6 @@ from classmark.formats.values import isbns_in
 
 _LONGEST_TITLE = 300
 _LONGEST_WRAPPED_LINE = 120
-_FOLDER = "folder"
 _ISBN_LINE = re.compile(r"(?i)(?:isbn:?)?\s*(?:(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX])?\s*")
 _BULLET = re.compile(r"^\s*(?:[-*•–]|\d{1,5}[.)])\s+")
 
@@ -27,7 +23,7 @@ def _heads(line: str, lines: list[str]) -> bool:
     return len(line) <= _LONGEST_TITLE and 1.2 * len(line) < sum(map(len, lines))
 
 
-def _document(lines: list[str], identifier: str = "") -> Document:
+def document_of(lines: list[str], identifier: str = "") -> Document:
     """The first line is the title unless it runs on into the second."""
     first, *rest = lines
     widest = max(map(len, lines))
@@ -90,53 +86,6 @@ def read(source: Source, options: ReadOptions) -> Reading:
         first = list(islice(abstracts, 2))
         identifier = source.name.partition(".")[0] if len(first) == 1 else ""
         for position, lines in enumerate(chain(first, abstracts), 1):
-            yield Entry(position, _document(lines, identifier))
+            yield Entry(position, document_of(lines, identifier))
 
     return Reading("plain text", entries())
-
-
-def read_folder(folder: Path, options: ReadOptions, check: Callable[[Source], None]) -> Reading:
-    """A document for each .txt file. `check` refuses a file that is no plain text."""
-    if options.class_field not in ("", _FOLDER):
-        raise ClassmarkError(
-            f"Text files have no field “{options.class_field}”; their class can be “folder”."
-        )
-    files = sorted(path for path in folder.rglob("*") if path.is_file() and not path.name.startswith("."))
-    texts = [path for path in files if re.search(r"\.txt(\.gz)?$", path.name, re.IGNORECASE)]
-    if not texts:
-        raise ClassmarkError(f"The folder {folder.name} holds no .txt files.")
-    subject_files = {path.with_suffix(""): path for path in files if path.suffix in (".key", ".tsv")}
-    annotations = {path.with_suffix(""): path for path in files if path.suffix == ".ann"}
-
-    def entry(position: int, path: Path) -> list[Entry | Skipped]:
-        stem = re.sub(r"\.txt(\.gz)?$", "", path.relative_to(folder).as_posix(), flags=re.IGNORECASE)
-        source = Source(path)
-        if (marked := annotations.get(folder / stem)) and marked.stat().st_size:
-            return standoff.brat(position, stem, source, marked)
-        if not options.plain:
-            check(source)
-        with source.text() as stream:
-            text = stream.read(limits.FIELD + 1).lstrip("\ufeff")
-        if len(text) > limits.FIELD:
-            raise ClassmarkError(f"{path.name} is over the limit of {limits.FIELD:,} characters.")
-        classes = annif.subjects(Source(beside)) if (beside := subject_files.get(folder / stem)) else ()
-        if options.class_field == _FOLDER:
-            classes = (path.parent.name,) if path.parent != folder else ()
-        return [Entry(position, _document(text.strip().split("\n"), stem), classes)]
-
-    def entries() -> Iterator[Entry | Skipped]:
-        for position, path in enumerate(texts, 1):
-            try:
-                yield from entry(position, path)
-            except ClassmarkError as error:
-                yield Skipped(position, str(error))
-
-    passed = len(files) - len(texts) - len(subject_files) - len(annotations)
-    return Reading(
-        "brat" if annotations else "text folder",
-        entries(),
-        Kind.TERMS if annotations else Kind.DOCUMENTS,
-        class_field=options.class_field,
-        class_fields=(_FOLDER,),
-        notes=[f"Files not named .txt were passed over: {passed:,}."] if passed else [],
-    )

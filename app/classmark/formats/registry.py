@@ -29,6 +29,7 @@ from classmark.formats import (
     table_scheme,
     tagged,
     tbx,
+    text_files,
     umls,
     unsupported,
     xlsx,
@@ -95,6 +96,8 @@ FORMATS = (
 
 def _format_of(source: Source) -> Format | None:
     """None for a table or plain text."""
+    if text_files.is_full_text(source):
+        return Format("a full text", text_files.is_full_text, text_files.read_full_text)
     if xlsx.recognise(source):
         return None
     refusal = unsupported.by_signature(source)
@@ -121,10 +124,10 @@ def _read(path: Path, options: ReadOptions) -> Reading:
     if path.is_dir():
         release = next(iter(sorted([*path.glob("MRCONSO.RRF*"), *path.glob("META/MRCONSO.RRF*")])), None)
         if release is None:
-            return plain_text.read_folder(path, options, _refuse_unless_plain)
+            return text_files.read_folder(path, options, _refuse_unless_plain)
         path = release
     source = Source(path)
-    if options.plain and not unsupported.by_signature(source):
+    if options.plain and not (unsupported.by_signature(source) or text_files.is_full_text(source)):
         return plain_text.read(source, options)
     if format := _format_of(source):
         return format.read(source, options)

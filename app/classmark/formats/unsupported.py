@@ -9,22 +9,19 @@ from classmark.formats.source import Source
 
 _AS_RIS = "export the references as RIS"
 _AS_MARC = "export the records as MARC 21 or MARCXML"
-_AS_TEXT = "save its text as .txt"
 _ANY_WAY = "export it as a table, MARC, RIS or TBX"
 _UNPACK = "unpack it first"
 _AS_KNOWLEDGE = "if it is Wikipedia, add it as knowledge"
 _BY_BYTES = (
-    (rb"%PDF", "a PDF", _AS_TEXT),
-    (rb"\xd0\xcf\x11\xe0", "an old or password-protected Office file", "save it as a plain XLSX or CSV file"),
-    (rb"PK\x03\x04.*opendocument", "an OpenDocument file", "save it as XLSX, CSV or .txt"),
-    (rb"PK\x03\x04.*word/", "a Word document", _AS_TEXT),
+    (rb"\xd0\xcf\x11\xe0", "an old or password-protected Office file", "save it as XLSX or DOCX, unlocked"),
+    (rb"PK\x03\x04.*opendocument", "an OpenDocument file", "save it as XLSX or DOCX"),
     (rb"PK\x03\x04", "a ZIP archive", _UNPACK),
     (rb"BZh\d1AY", "a bzip2 archive", f"unpack it first or, {_AS_KNOWLEDGE}"),
     (rb"\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd|\x1f\x8b|.{257}ustar", "an archive", _UNPACK),
     (rb"SQLite format 3", "a database", "a case-base is opened or merged, not imported"),
     (rb"ZIM\x04", "a ZIM archive", _AS_KNOWLEDGE),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*", "an image", ""),
-    (rb"\{\\rtf", "an RTF document", _AS_TEXT),
+    (rb"\{\\rtf", "an RTF document", "save it as DOCX"),
 )
 _BY_TEXT = (
     (
