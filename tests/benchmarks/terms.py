@@ -143,5 +143,5 @@ if __name__ == "__main__":
         "commands": commands,
     }
     for part in sys.argv[1:] or parts:
-        with fresh_home() as home:
+        with fresh_home(()) if part in ("first", "recognition") else fresh_home() as home:
             parts[part](home)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from classmark.domain.items import Document
 from classmark.domain.progress import Progress, silent
 from classmark.terms.acronyms import Definition, definitions
-from classmark.terms.recognition.candidates import Candidates, tagged
+from classmark.terms.recognition.candidates import Candidates, Sentence, tagged
 from classmark.terms.recognition.dictionary import Dictionary
 from classmark.terms.recognition.english import english_sentences
 from classmark.terms.recognition.term_filter import likely_terms
@@ -64,7 +64,8 @@ def extract(
     `termbase` gives each known term's spellings, and `waiting` those of the terms that are still only
     candidates. `excluded` are the spellings that are not terms.
     """
-    sentences, foreign = [], []
+    sentences: list[Sentence] = []
+    foreign: list[Document] = []
     defined: dict[int, dict[str, Definition]] = {}
     for done, document in enumerate(documents):
         progress("Finding phrases", done, len(documents))
