@@ -91,7 +91,13 @@ def test_pubtator_round_trip(tmp_path_factory, title, text, data):
     path = tmp_path_factory.getbasetemp() / "a.pubtator"
     document = Document("1", title, text=text)
     start = data.draw(st.integers(0, len(document.body) - 1))
-    span = Span(start, data.draw(st.integers(start + 1, len(document.body))), ("A", "B"), "C1")
+    span = Span(
+        start,
+        data.draw(st.integers(start + 1, len(document.body))),
+        ("A", "B"),
+        "C1",
+        data.draw(st.booleans()),
+    )
     write_pubtator(path, [(document, [span])])
     [entry], _ = entries(path)
     assert (entry.item.body, entry.spans) == (document.body.replace("\n", " "), (span,))
@@ -161,3 +167,8 @@ def test_k10plus_lines_are_read_back(tmp_path):
     assert (tmp_path / "a.pica").read_text() == "003@ $0123456789\n045C $aWG 370\n045C $aWG 210\n\n"
     [entry], _ = entries(tmp_path / "a.pica")
     assert (entry.item.source_id, entry.classes) == ("123456789", ("WG 370", "WG 210"))
+
+
+def test_a_k10plus_class_that_nobody_reviewed_comes_back_as_such(tmp_path):
+    text = "003@ $01\n045C $aWG 370$AClassmark unreviewed\n\n003@ $02\n045C $aWG 370$ADNLM\n"
+    assert [entry.unreviewed for entry in entries(saved(tmp_path, text))[0]] == [True, False]

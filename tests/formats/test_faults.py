@@ -13,8 +13,15 @@ FAULTS = Path(__file__).parent / "faults"
 PULSE, SLEEP, VALVES = "Pulse in hill walkers", "Sleep in bakers", "Valves of the heart"
 ABSTRACT = "We counted the pulses of forty walkers on a hill and found them raised after the climb, "
 ABSTRACT += "whatever their age."
-ASPIRIN = {"start": 0, "end": 7, "classes": ["Drug"], "concept": "", "text": "Aspirin"}
-HEADACHE = {"start": 18, "end": 26, "classes": ["Symptom"], "concept": "", "text": "headache"}
+ASPIRIN = {"start": 0, "end": 7, "classes": ["Drug"], "concept": "", "unreviewed": False, "text": "Aspirin"}
+HEADACHE = {
+    "start": 18,
+    "end": 26,
+    "classes": ["Symptom"],
+    "concept": "",
+    "unreviewed": False,
+    "text": "headache",
+}
 
 # What `inspect` prints of each record.
 READ = {
@@ -97,8 +104,6 @@ def test_every_fault_has_a_test():
 
 @pytest.mark.parametrize("name", READ)
 def test_the_right_values_are_read(classmark, name):
-    if name == "iate.csv":
-        pytest.xfail("rows of one concept are not joined yet")
     found = records(classmark(f"inspect {name}"))
     assert [{key: one[key] for key in right} for one, right in zip(found, READ[name], strict=True)] == READ[
         name

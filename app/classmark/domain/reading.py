@@ -15,6 +15,7 @@ class Span:
     end: int
     classes: tuple[str, ...] = ()
     concept: str = ""
+    unreviewed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

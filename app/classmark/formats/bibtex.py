@@ -25,11 +25,11 @@ def recognise(source: Source) -> bool:
 
 
 def _blocks(source: Source) -> Iterator[Any]:
-    import bibtexparser
     from bibtexparser import model
+    from bibtexparser.entrypoint import parse_string
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)
-    library = bibtexparser.parse_string(NOT_TEXT.sub("", source.whole().decode(source.encoding, "replace")))
+    library = parse_string(NOT_TEXT.sub("", source.whole().decode(source.encoding, "replace")))
     strings = {string.key: string.value for string in library.strings}
     for block in library.blocks:
         # A key or a field that comes twice is no reason to lose a record.

@@ -114,10 +114,10 @@ def _as_text(cell: object) -> object:
     return cell
 
 
-def write_csv(path: Output, header: Sequence[str], rows: Iterable[Sequence[object]], bom: bool = True) -> int:
+def write_csv(path: Output, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
     """Write UTF-8, with the byte-order mark that Excel needs, and return the number of rows."""
     count = 0
-    with replacing_text(path, "utf-8-sig" if bom else "utf-8") as file:
+    with replacing_text(path, "utf-8-sig") as file:
         writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
         writer.writerow(map(_as_text, header))
         for row in rows:

@@ -9,7 +9,7 @@ from classmark.domain.headings import Heading
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry, Reading, ReadOptions
 from classmark.formats import originals, xml_records
-from classmark.formats.records import BadRecordError, blank, blocks, each
+from classmark.formats.records import PROCESS, BadRecordError, blank, blocks, each
 from classmark.formats.source import Source, tidy
 from classmark.formats.values import isbns_in, year_in
 from classmark.formats.writing import Output, replacing_text
@@ -126,7 +126,9 @@ def _entry(position: int, record: list[str] | str, tag: str, code: str) -> Entry
     def among(tags: str) -> list[Subfields]:
         return [field for tag in tags.split() for field in fields[tag]]
 
-    classes = [value for field in fields.pop(tag, ()) for value in _notations(field, code)]
+    holders = fields.pop(tag, [])
+    unreviewed = any(("A", f"{PROCESS} unreviewed") in field for field in holders)
+    classes = [value for field in holders for value in _notations(field, code)]
     mesh = among("044C")
     # $N is the MARC tag that a heading had; a linked GND record's type starts with T and this letter.
     subjects = among("044C 041A 044K 044L 044A")
@@ -160,7 +162,7 @@ def _entry(position: int, record: list[str] | str, tag: str, code: str) -> Entry
         serial=first("002@", "0")[1:2] in ("b", "d"),
         headings=tuple(heading for heading in map(_heading, mesh) if heading.name),
     )
-    return Entry(position, document, tuple(dict.fromkeys(classes)))
+    return Entry(position, document, tuple(dict.fromkeys(classes)), unreviewed=unreviewed)
 
 
 def read(source: Source, options: ReadOptions) -> Reading:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from classmark.domain.cases import Origin
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped, Span
 from classmark.domain.scheme import Kind
@@ -53,7 +54,7 @@ def _entries(source: Source, notes: list[str]) -> Iterator[Entry | Skipped]:
         elif block is None or cells[0].strip() != block.id:
             yield Skipped(number, f"The annotation does not follow the text of document {cells[0][:40]}.")
         elif _OFFSET.fullmatch(cells[1]) and _OFFSET.fullmatch(cells[2]):
-            block.annotations.append(Annotation(number, int(cells[1]), int(cells[2]), *cells[3:6]))
+            block.annotations.append(Annotation(number, int(cells[1]), int(cells[2]), *cells[3:7]))
         elif cells[1][:1].isalpha() and not _OFFSET.fullmatch(cells[2]) and len(cells) <= 5:
             relations += 1
         else:
@@ -81,7 +82,11 @@ def write_pubtator(path: Output, documents: Iterable[tuple[Document, Iterable[Sp
             file.write(f"{identifier}|a|{document.text.translate(ONE_LINE)}\n")
             for span in spans:
                 place = f"{span.start + shift}\t{span.end + shift}\t{body[span.start : span.end]}"
-                labels = (",".join(span.classes) or "-", span.concept or "-")
+                labels = (
+                    ",".join(span.classes) or "-",
+                    span.concept or "-",
+                    *[Origin.UNREVIEWED] * span.unreviewed,
+                )
                 file.write("\t".join([identifier, place, *(label.translate(ONE_LINE) for label in labels)]))
                 file.write("\n")
             file.write("\n")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from classmark.domain.cases import Origin
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped, Span
@@ -28,6 +29,7 @@ class Annotation(NamedTuple):
     # Separated by commas.
     classes: str = ""
     concept: str = ""
+    remark: str = ""
 
 
 def annotated(
@@ -37,7 +39,7 @@ def annotated(
     body = document.body.translate(ONE_LINE)
     spans: dict[tuple[int, int], Span] = {}
     skipped = []
-    for line, first, last, mention, kinds, concept in annotations:
+    for line, first, last, mention, kinds, concept, remark in annotations:
         start, end = first - shift, last - shift
         found = body[max(start, 0) : end]
         if not 0 <= start < end <= len(body) or found != mention.translate(ONE_LINE):
@@ -48,7 +50,9 @@ def annotated(
         concept = "" if concept.strip() in (*_ABSENT, "-1") else concept.strip()
         if earlier := spans.get((start, end)):
             classes, concept = [*earlier.classes, *classes], earlier.concept or concept
-        spans[start, end] = Span(start, end, tuple(dict.fromkeys(classes)), concept)
+        spans[start, end] = Span(
+            start, end, tuple(dict.fromkeys(classes)), concept, remark == Origin.UNREVIEWED
+        )
     if not body.strip():
         return [Skipped(position, "The document has neither title nor text."), *skipped]
     return [Entry(position, document, spans=tuple(spans.values())), *skipped]

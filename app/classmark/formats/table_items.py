@@ -207,9 +207,10 @@ def read(table: Table, options: ReadOptions) -> Reading:
         table.notes.append(
             "PubMed's CSV has no abstracts or MeSH headings. To get them, save the search in PubMed format."
         )
+    entries = _Rows(table, roles, sample, options.notation).entries()
     return Reading(
         table.format,
-        _Rows(table, roles, sample, options.notation).entries(),
+        term_table.joined(entries) if "term" in roles else entries,
         Kind.TERMS if "term" in roles else Kind.DOCUMENTS,
         columns=tuple(zip(table.headers, roles, strict=True)),
         class_field=table.headers[roles.index("class")] if "class" in roles else "",

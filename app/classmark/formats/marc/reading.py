@@ -66,7 +66,8 @@ def _subjects(fields: Fields) -> tuple[list[str], list[Heading], list[str]]:
     """All subjects, those of them that are MeSH, and the places that they name."""
     # MeSH leads, and its primary heading leads MeSH.
     topical = sorted(fields["650"], key=lambda field: (field.body[1:2] != "2", field.body[:1] != "1"))
-    subjects, mesh, places = [], [], []
+    subjects, mesh = [], []
+    places: list[str] = []
     for field in topical + [field for tag in _SUBJECT_TAGS[1:] for field in fields.get(tag, ())]:
         tag, body, _ = field
         subjects.append(_bare("--".join(field.values("axyzv"))))
