@@ -122,7 +122,7 @@ def occurrences(base: CaseBase, ids: Iterable[int] | None = None) -> dict[int, O
 
 def occurrences_in(base: CaseBase, document_ids: Iterable[int]) -> list[Occurrence]:
     rows = base.rows(f"SELECT id FROM occurrences WHERE document IN {LISTED}", listed(document_ids))
-    return list(occurrences(base, (item for (item,) in rows)).values())
+    return list(occurrences(base, (item for (item,) in rows)).values()) if rows else []
 
 
 def load(base: CaseBase, ids: Collection[int]) -> dict[int, Item]:

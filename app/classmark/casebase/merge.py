@@ -21,8 +21,7 @@ def _copy(
     step: Step, other: CaseBase, table: str, key: str, ids: Collection[Any], **renumbered: Mapping[int, int]
 ) -> None:
     """Copy the rows whose key is listed, uuid and all, putting our ids for theirs in the named columns."""
-    names = [name for (name,) in other.rows(f"SELECT name FROM pragma_table_info('all_{table}')")]
-    names = [name for name in names if name not in ("added", "removed")]
+    names = other.columns(table)
     wanted = list(ids)
     for start in range(0, len(wanted), _CHUNK):
         query = f"SELECT {', '.join(names)} FROM all_{table} WHERE {key} IN {LISTED} AND {IN_FORCE}"
@@ -97,11 +96,10 @@ class Matching:
 
     def _joined(self, ours: Document, theirs: Document) -> Document:
         """With the colleague's edits since both had the same; if they never had, with what ours lacks."""
-        had = [replace(version, id=0) for version in items.versions(self._step.base, ours.id)]
-        common = [
-            version for version in items.versions(self._other, theirs.id) if replace(version, id=0) in had
-        ]
-        return with_their_edits(ours, theirs, common[-1] if common else Document())
+        had = items.versions(self._step.base, ours.id)
+        their_versions = [replace(version, id=ours.id) for version in items.versions(self._other, theirs.id)]
+        common = [at for at, version in enumerate(had) if version in their_versions]
+        return with_their_edits(had[common[-1] :] if common else [Document(), *had], theirs)
 
     def _originals(self, ids: Mapping[int, int]) -> None:
         """Those of their originals whose kind our document lacks."""

@@ -46,6 +46,7 @@ class CaseBase:
         self.path = path
         self.connection = file.connect(path, private)
         self._step: Step | None = None
+        self._columns: dict[str, list[str]] = {}
 
     def close(self) -> None:
         self.connection.close()
@@ -57,6 +58,13 @@ class CaseBase:
     def value(self, sql: str, *parameters: object) -> Any:
         rows = self.rows(sql, *parameters)
         return rows[0][0] if rows else None
+
+    def columns(self, table: str) -> list[str]:
+        """Of a versioned table, without `added` and `removed`."""
+        if table not in self._columns:
+            rows = self.rows(f"SELECT name FROM pragma_table_info('all_{table}') WHERE cid > 1")
+            self._columns[table] = [name for (name,) in rows]
+        return self._columns[table]
 
     @property
     def revision(self) -> int:
@@ -110,9 +118,8 @@ class CaseBase:
             try:
                 step.drop_undone()
                 step.begin(title)
-                before = self.connection.total_changes
                 yield step
-                if self.connection.total_changes == before:
+                if step.is_empty():
                     # Nothing happened, so there is nothing to undo and redo stays possible.
                     self.connection.rollback()
                 else:
@@ -154,11 +161,17 @@ class Step:
 
     def change(self, table: str, where: str, *parameters: object, **values: object) -> None:
         """Replace the matching rows by versions with these values."""
-        names = self.base.rows(f"SELECT name FROM pragma_table_info('all_{table}')")
-        kept = [name for (name,) in names if name not in ("added", "removed", *values)]
+        kept = [name for name in self.base.columns(table) if name not in values]
         rows = self.base.rows(f"SELECT {', '.join(kept)} FROM {table} WHERE {where}", *parameters)
         self.remove(table, where, *parameters)
         self.add(table, ", ".join([*kept, *values]), [(*row, *values.values()) for row in rows])
+
+    def is_empty(self) -> bool:
+        tables = versioned_tables(self.base.connection)
+        queries = (
+            f"SELECT 1 FROM all_{t} WHERE {when} = ?1" for t in tables for when in ("added", "removed")
+        )
+        return not self.base.value(f"{' UNION ALL '.join(queries)} LIMIT 1", self.id)
 
     def drop_undone(self) -> None:
         """A new step takes the place of the curator's own undone steps, and of nobody else's."""

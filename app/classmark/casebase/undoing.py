@@ -75,11 +75,9 @@ def _rivals(base: CaseBase, step: Done) -> list[int]:
     return [number for (number,) in rows]
 
 
-def _pointers(base: CaseBase) -> Iterator[tuple[str, str]]:
-    for table in versioned_tables(base.connection):
-        for (column,) in base.rows(f"SELECT name FROM pragma_table_info('all_{table}')"):
-            if column in _POINTERS:
-                yield table, column
+def _pointers(base: CaseBase) -> list[tuple[str, str]]:
+    tables = versioned_tables(base.connection)
+    return [(table, column) for table in tables for column in base.columns(table) if column in _POINTERS]
 
 
 def _clashes(base: CaseBase, step: Done, rivals: list[int], keys: dict[str, str]) -> Iterator[Done]:

@@ -34,6 +34,8 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if args.table and (args.dry_run or args.spot_check or args.batch or args.search or args.under):
         raise ClassmarkError("--dry-run, --spot-check and the filters go with --precision, not with --from.")
+    if not args.table and (args.checked or args.overrule):
+        raise ClassmarkError("--checked and --overrule go with --from, not with --precision.")
     with opened(args.base, curator=args.curator) as workspace:
         if args.table:
             accept_from(workspace, args)

@@ -28,6 +28,8 @@ def run(args: Namespace) -> None:
     for merged in report.schemes:
         queued = counted(len(merged.disagreements), "disagreement")
         print(f"{merged.scheme}: {merged.taken:,} taken over, {queued} queued.")
+        if merged.clashes:
+            print(f"  You each gave these call numbers to a different book: {'; '.join(merged.clashes)}")
         if merged.compared:
             kappa = "" if merged.kappa is None else f", kappa {merged.kappa:.2f}"
             print(

@@ -6,12 +6,15 @@ both of two records can be mended, and a class on the wrong book is seldom notic
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
 
 from classmark.domain.items import Document
 from classmark.domain.subjects import with_accepted
 
+_WORD = re.compile(r"[^\W_]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _FILLERS = {"a", "an", "and", "for", "in", "of", "on", "the", "to", "das", "der", "die", "fur", "und", "von"}
 _FIELDS = [field.name for field in fields(Document) if field.name not in ("id", "source_id", "original")]
 # A later copy adds to these, and never takes from them.
@@ -20,8 +23,12 @@ _GATHERED = ("isbns", "subjects", "about", "places", "headings")
 
 def words(text: str) -> set[str]:
     """Whatever their case, accents and leading zeros."""
-    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return {word.lstrip("0") for word in re.findall(r"[^\W_]+", plain)}
+    plain = (
+        text.casefold()
+        if text.isascii()
+        else _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    )
+    return {word.lstrip("0") for word in _WORD.findall(plain)}
 
 
 def says_less(text: str, other: str) -> bool:
@@ -95,6 +102,8 @@ def contradiction(one: Document, other: Document) -> str:
     if all(editions) and editions[0] != editions[1]:
         return "edition"
     if one.title and other.title:
+        if words(one.name) == words(other.name):
+            return ""
         (whole, *shorter), (other_whole, *other_shorter) = _titles(one), _titles(other)
         pairs = [*((whole, t) for t in (other_whole, *other_shorter)), *((t, other_whole) for t in shorter)]
         return "" if any(_titles_agree(*pair, same_isbn, vouched) for pair in pairs) else "title"
@@ -141,8 +150,9 @@ def updated(old: Document, later: Document, came_as: Document) -> Document:
     return with_accepted(new, new.accepted_headings) if new.accepted_headings else new
 
 
-def with_their_edits(ours: Document, theirs: Document, common: Document) -> Document:
-    """Each field that only a colleague has changed since both had `common`."""
-    edited = [name for name in _FIELDS if getattr(ours, name) == getattr(common, name)]
+def with_their_edits(history: Sequence[Document], theirs: Document) -> Document:
+    """Ours, with each field that only a colleague has changed. `history` runs from what both had to ours."""
+    ours = history[-1]
+    edited = [name for name in _FIELDS if len({getattr(version, name) for version in history}) == 1]
     new = replace(ours, **{name: getattr(theirs, name) for name in edited})
     return with_accepted(new, new.accepted_headings) if new.accepted_headings else new

@@ -93,6 +93,11 @@ class MergeDialog(JobDialog):
                 report.new_items, report.known_items
             )
         ]
+        if report.updated:
+            lines.append(self.tr("Records that take their edits: {0:,}.").format(report.updated))
+        if clashes := [number for merge in report.schemes for number in merge.clashes]:
+            text = self.tr("Call numbers that each of you gave to a different book ({0:,}): {1}.")
+            lines.append(text.format(len(clashes), "; ".join(clashes[:10])))
         if report.left_out:
             lines.append(
                 self.tr("Occurrences left out, since their text differs: {0:,}.").format(report.left_out)

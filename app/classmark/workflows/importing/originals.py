@@ -51,7 +51,12 @@ def _row(old: bytes, new: bytes, known: Collection[str]) -> bytes:
     cells, spelt = dict(before), {header.casefold(): header for header in before}
     for header, value in given:
         had = cells.get(spelt.get(header.casefold(), header), "")
-        if value.strip() and not says_less(value, had) and not (had.isdigit() and words(value) == words(had)):
+        if (
+            value != had
+            and value.strip()
+            and not says_less(value, had)
+            and not (had.isdigit() and words(value) == words(had))
+        ):
             cells[spelt.get(header.casefold(), header)] = value
     if cells == before or cells.keys() <= set(known):
         return b""

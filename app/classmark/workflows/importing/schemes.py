@@ -37,7 +37,7 @@ class SchemeChoice:
     def __init__(self, workspace: Workspace | None) -> None:
         self._workspace = workspace
         self.stored = workspace.schemes.names() if workspace else []
-        self.kinds: dict[str, Kind | None] = dict.fromkeys(SYSTEMS, Kind.DOCUMENTS) | BUILT_IN
+        self.kinds: dict[str, Kind | None] = {**dict.fromkeys(SYSTEMS, Kind.DOCUMENTS), **BUILT_IN}
         self.kinds |= {name: workspace.schemes.row(name).kind for name in self.stored} if workspace else {}
         self.scheme = cache(self._scheme)
 

@@ -21,6 +21,8 @@ class SchemeMerge:
     taken: int = 0
     # Our ids of the items that now wait because the two sides differ.
     disagreements: list[int] = field(default_factory=list)
+    # Call numbers that each side gave to a different book.
+    clashes: list[str] = field(default_factory=list)
     # Our classes and theirs, for each item that both classed independently and not in bulk.
     pairs: Counter[tuple[frozenset[str], frozenset[str]]] = field(default_factory=Counter)
 
@@ -131,10 +133,18 @@ class _Standings:
                 changed.append(merged)
             if not _decided(ours) or merged.origin is not ours.origin:
                 with_history.append(item)
+        self._note_clashes(changed)
         standings.put(self.step, self.scheme, changed)
         self.matching.exclusions([s.item for s in changed if not s.waiting and not s.origin])
         self.matching.decisions(self.their_scheme, self.scheme, with_history)
         return self.result
+
+    def _note_clashes(self, changed: list[Standing]) -> None:
+        """Either book may have its label already, so neither number is changed unasked."""
+        shared = {(self.matching.ids.get(item), s.call_number) for item, s in self.theirs.items()}
+        ours_alone = {s.call_number for s in self.ours.values() if (s.item, s.call_number) not in shared}
+        taken = (s for s in changed if s.call_number != self.ours.get(s.item, Standing(0)).call_number)
+        self.result.clashes = sorted({s.call_number for s in taken} & ours_alone)
 
     def _merged(self, item: int, ours: Standing, theirs: Standing) -> Standing:
         """`item` is their id for it."""

@@ -30,9 +30,9 @@ class Row:
     call_number: str
     # What else the row says of its record, such as the title.
     described: Document
-    # What a suggestions file says of the class. A rank of 0 is none.
+    # What a suggestions file says of the class.
     label: str
-    rank: int
+    first: bool
     confidence: float | None
     selected: bool
     # It repeats a class that the program assigned.
@@ -77,11 +77,11 @@ def _rows(
         position, cells = row[0], [value.strip() for value in row[1]]
         cell, by_role = (defaultdict(str, zip(names, cells, strict=False)) for names in (headers, roles))
         # Without marks, each item's first row is taken of several that are ranked.
-        first = not cell["rank"] or cell["id"] not in seen
+        leading = not cell["rank"] or cell["id"] not in seen
         seen.add(cell["id"])
-        mark = cell["selected"].casefold() if "selected" in headers else str(first).casefold()
+        mark = cell["selected"].casefold() if "selected" in headers else str(leading).casefold()
         mark = {0.0: "0", 1.0: "1", None: mark}.get(_number(mark), mark)
-        if mark not in _YES | _NO:
+        if mark not in _YES | _NO and cell[f"{prefix}class"]:
             raise ClassmarkError(f"{file}, row {position}: write 1 or 0 under selected, not “{mark}”.")
         confidence, origin = _number(cell["confidence"]), cell["origin"] or cell[CLASS_ORIGIN]
         described = Document(
@@ -96,7 +96,7 @@ def _rows(
             *(position, cell["id"], tuple(several(cell[f"{prefix}class"])), cell[f"{prefix}call number"]),
             described,
             cell["label"],
-            rank=int(cell["rank"]) if cell["rank"].isdecimal() else 0,
+            first=_number(cell["rank"]) == 1,
             confidence=confidence if confidence is not None and 0 <= confidence <= 1 else None,
             selected=mark in _YES,
             guessed=origin == Origin.UNREVIEWED if origin else bool(cell["confidence"] or cell["rank"]),

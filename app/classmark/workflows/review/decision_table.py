@@ -165,7 +165,7 @@ class _Matching:
         if len(meant) == 1:
             return meant
         meant = [item for item in meant if item.name == row.described.name] or meant
-        if self._table.of_suggestions and sum(other.rank == 1 for other in namesakes) < 2:
+        if self._table.of_suggestions and sum(other.first for other in namesakes) < 2:
             meant = [item for item in meant if item.id in self._waiting] or meant
         copies = combinations([item for item in meant[:20] if isinstance(item, Document)], 2)
         if len({item.name for item in meant}) > 1 or any(contradiction(*pair) for pair in copies):
@@ -194,7 +194,7 @@ class _Matching:
         return row.guessed and not retyped and len(row.classes) == 1
 
     def _decision(self, item: int, rows: Sequence[Row], offered: Sequence[Row]) -> Decision:
-        first = next((row for row in offered if row.rank == 1 and row.classes), None)
+        first = next((row for row in offered if row.first and row.classes), None)
         guesses = [self._is_guess(row) or (self._table.of_cases and row.guessed) for row in rows]
         # The program selects its first suggestion, so whoever took the mark from that has looked.
         passed_over = first is not None and not first.selected
