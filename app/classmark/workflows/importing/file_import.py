@@ -143,6 +143,8 @@ class FileImport:
             owners = (entry for _, entry, _ in stored for _ in entry.spans)
             for (item, span), entry in zip(self.terms().occurrences(annotated), owners, strict=True):
                 self._classify(item, entry, span.classes, scheme)
+                if span.unreviewed:
+                    self.unreviewed.add(item)
 
     def _classify(self, item: int, entry: Entry, values: tuple[str, ...], scheme: Scheme | None) -> None:
         classes, others = scheme.resolve_all(values) if scheme and values else ((), ())
