@@ -95,6 +95,11 @@ def test_period_and_scope():
     assert ruling(replace(statistics, notations=(*statistics.notations, ("ddc", "610.727")))) is None
 
 
+def test_a_childrens_disease_is_offered_its_pediatric_class():
+    assert ruling(Document(title="Heart failure in children")).class_id in ("WS 290", "WS 295")
+    assert ruling(Document(title="Cancer in children")) is None
+
+
 def test_meshs_own_number_serves_entry_terms_and_narrower_headings(tmp_path):
     narrower = ("D13", "Xanthic Cardiopathy", ["C14.280.434.1"], [])
     knowledge.add("mesh", [write_mesh(tmp_path / "desc.xml", [*DESCRIPTORS, narrower])])

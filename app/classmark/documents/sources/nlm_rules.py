@@ -88,6 +88,7 @@ _GROUPS = (
         "a work on nursing goes to WY, whatever the disease",
     ),
 )
+CHILDREN = _GROUPS[0]
 
 
 def _form(entry: Entry) -> int:

@@ -1,4 +1,4 @@
-"""Two rules that set a book's subject classes aside: its period, and the scope of NLM's schedules.
+"""Rules that set a book's subject class aside: its period, the schedules' scope, and children.
 
 Too few public records show them for a ranker to learn, so each ruling brings its own probability.
 """
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from classmark.documents.sources.nlm_guide import guide_scores, guide_tables
 from classmark.documents.sources.nlm_index import guide_index
+from classmark.documents.sources.nlm_rules import CHILDREN, rule_tables
 from classmark.domain.items import Document
 from classmark.domain.notations import lcc, nlm
 
@@ -16,6 +17,8 @@ _EARLY_PRINTS = {1500: "WZ 230", 1600: "WZ 240", 1700: "WZ 250", 1800: "WZ 260"}
 _LAST_BY_LETTERS = 1913
 # Not every library follows NLM in these.
 _FOLLOWED = 0.8
+# Catalogues often leave a children's disease with its subject. About so many of the training books moved.
+_MOVED, _PLAINLY_MOVED = 0.25, 0.5
 # LC classes and Dewey numbers whose subjects NLM's own schedules take, wholly or in large part.
 _MEDICAL = re.compile(r"R|Q[HMPR]|61|57")
 # The guide's best score, from a book that it knows nothing of to one that is plainly medical.
@@ -36,7 +39,7 @@ def ruling(document: Document) -> Ruling | None:
     year = int(document.year) if re.fullmatch(r"1[4-9]\d\d", document.year) else None
     lc_class = _lc_class(document)
     if not lc_class and (year is None or year > _LAST_BY_LETTERS):
-        return None
+        return _for_children(document)
     for last, class_id in _EARLY_PRINTS.items():
         if year and year <= last:
             return Ruling(
@@ -55,6 +58,21 @@ def ruling(document: Document) -> Ruling | None:
         reason = f"A book of {year} takes its schedule's letters alone, as all from 1801 to 1913 do."
         return Ruling(letters, _FOLLOWED * float(shares.max()), reason)
     return None
+
+
+def _for_children(document: Document) -> Ruling | None:
+    """Where the title names children, and the class that fits best is for any age."""
+    if not CHILDREN.words.search(document.title.lower()):
+        return None
+    scores = guide_scores(guide_tables([document]))
+    rules = rule_tables([document], scores)
+    moved = rules["rule_group_class"][0]
+    if rules["rule_group"][0, scores.argmax()] or moved.max() < _PLAINLY_MOVED:
+        return None
+    class_id = guide_index().entries[(moved * scores[0]).argmax()].id
+    return Ruling(
+        class_id, _MOVED, "NLM classes a disease of children with children, and not with the disease."
+    )
 
 
 def _lc_class(document: Document) -> str | None:
