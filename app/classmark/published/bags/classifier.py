@@ -15,9 +15,10 @@ from classmark.domain.scheme import Scheme
 from classmark.domain.suggestions import Advice, Doubt, Evidence, Precedent, Suggestion
 from classmark.engine.arrays import Array
 from classmark.engine.folds import fold_numbers, group_hashes
+from classmark.engine.model import takes_several
 from classmark.evaluation.held_out import group_key
 from classmark.published.bags.features import BAGS, Bag
-from classmark.published.bags.svm import Svm, takes_several, widened
+from classmark.published.bags.svm import Svm, widened
 
 _PRECEDENTS = 5
 _CUES = 12
@@ -46,7 +47,7 @@ class _Model:
         self.items = np.array([case.item.id for case in self.cases], np.int64)
         self.rows = bag.rows([case.item for case in self.cases])
         self.svm = Svm(self.rows, self.labels, progress)
-        self.several = takes_several(self.labels)
+        self.several = takes_several(np.array([len(classes) for classes in self.labels]))
         self._directions = normalize(self.rows).T.tocsr() if self.cases else self.rows.T
 
     def cosines(self, rows: csr_matrix) -> Array:

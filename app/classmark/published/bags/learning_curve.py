@@ -9,12 +9,13 @@ import pandas as pd
 from classmark.domain.cases import Case
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.progress import Progress, silent
+from classmark.engine.model import takes_several
 from classmark.evaluation.held_out import group_key
 from classmark.evaluation.measures import Classes, micro_macro
 from classmark.evaluation.tables import Table
 from classmark.knowledge import store
 from classmark.published.bags.features import BAGS
-from classmark.published.bags.svm import Svm, takes_several
+from classmark.published.bags.svm import Svm
 
 SIZES = (5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 TEST_SIZE = 1000
@@ -35,7 +36,7 @@ def learning_curve(
     drawn = sorted({row for draw in draws for row in draw})
     place = {row: number for number, row in enumerate(drawn)}
     truth = [case.classes for case in test]
-    several = takes_several([case.classes for case in (*test, *pool)])
+    several = takes_several(np.array([len(case.classes) for case in (*test, *pool)]))
     class_count = len({class_id for case in (*test, *pool) for class_id in case.classes})
     note = f"{len(test):,} test documents; each figure is the mean over {DRAWS} draws of the training cases."
     note += " Install the knowledge `wikipedia` to compare with boc." if missing else ""

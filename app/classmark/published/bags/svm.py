@@ -12,13 +12,6 @@ from sklearn.svm import LinearSVC
 from classmark.domain.progress import Progress, silent
 from classmark.engine.arrays import Array
 
-# A scheme takes several classes a document when more than this share of its cases have several.
-_SEVERAL = 0.05
-
-
-def takes_several(labels: Sequence[Collection[str]]) -> bool:
-    return sum(len(classes) > 1 for classes in labels) > _SEVERAL * len(labels)
-
 
 def widened(rows: csr_matrix, width: int) -> csr_matrix:
     return csr_matrix(
