@@ -30,8 +30,6 @@ def test_the_scheme_has_classes_tree_and_topics_with_nothing_installed():
     scheme = built_in("nlm")
     assert scheme.caption("WY 11.1") == "History of nursing, in general"
     assert scheme.ancestors("WM 460.5.T7") == ("WM", "WM 460.5")
-    assert scheme.children()[:2] == ["QS", "QT"]
-    assert scheme.children("WG")[:2] == ["WG 1", "WG 5"]
 
 
 def test_nlms_wording_shows_when_installed_and_the_topic_stays_the_caption(tmp_path):

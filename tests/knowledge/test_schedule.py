@@ -5,6 +5,12 @@ import pytest
 from classmark.domain.errors import ClassmarkError
 from classmark.knowledge.schedule import open_schedule
 from classmark.workflows.library import knowledge
+from classmark.workflows.workspace.known_schemes import built_in
+
+
+def captions(class_id):
+    scheme = built_in("nlm")
+    return tuple(map(scheme.label, (*scheme.ancestors(class_id), class_id)))
 
 
 def node(label, *children):
@@ -35,8 +41,8 @@ def outline(tmp_path):
 def test_the_schedules_own_tree_is_the_hierarchy(outline):
     assert knowledge.add("nlm", [outline]).contents == "3 classes"
     schedule = open_schedule()
-    assert schedule.ancestors("WG 330.5.T2") == ("WG", "WG 200-460", "WG 330.5")
-    assert schedule.captions("WG 370") == ("Cardiovascular System", "Heart", "Congestive heart failure")
+    assert built_in("nlm").ancestors("WG 330.5.T2") == ("WG", "WG 200-460", "WG 330.5")
+    assert captions("WG 370") == ("Cardiovascular System", "Heart", "Congestive heart failure")
     assert schedule.groups == {"WG 200-460"}
 
 
@@ -51,7 +57,7 @@ def test_an_unlisted_class_is_placed_by_its_number(outline):
 def test_an_lc_number_gets_the_outlines_captions(outline):
     knowledge.add("nlm", [outline])
     assert open_schedule().lc_captions("RC681.A2") == ("Medicine", "Internal medicine", "Circulation")
-    assert open_schedule().captions("RC 702") == ("Medicine", "Internal medicine", "Other")
+    assert open_schedule().lc_captions("RC 702") == ("Medicine", "Internal medicine", "Other")
 
 
 def test_a_table_updates_the_captions_and_joins_the_tree(outline, tmp_path):
@@ -60,10 +66,9 @@ def test_a_table_updates_the_captions_and_joins_the_tree(outline, tmp_path):
         "notation,caption\nWG370,Heart failure\nWG 310,Infarction\nWZ 80.5.O6,Asian\nWZ 80.5,Groups\n"
     )
     knowledge.add("nlm", [table, outline])
-    schedule = open_schedule()
-    assert schedule.captions("WG 370")[1:] == ("Heart", "Heart failure")
-    assert schedule.captions("WG 310")[1:] == ("Heart", "Infarction")
-    assert schedule.ancestors("WZ 80.5.O6") == ("WZ", "WZ 80.5")
+    assert captions("WG 370")[1:] == ("Heart", "Heart failure")
+    assert captions("WG 310")[1:] == ("Heart", "Infarction")
+    assert built_in("nlm").ancestors("WZ 80.5.O6") == ("WZ", "WZ 80.5")
 
 
 @pytest.mark.parametrize(
@@ -80,6 +85,6 @@ def test_the_published_file(shared_data):
     knowledge.add("nlm", [shared_data / "knowledge" / "lcc_callnums.json"])
     schedule = open_schedule()
     assert schedule.parent("WB 141.4") == "WB 141-143"
-    assert schedule.captions("HD 58.82")[-1] == "Management. Industrial management"
+    assert schedule.lc_captions("HD 58.82")[-1] == "Management. Industrial management"
     known = {entry.id for entry in schedule.classes}
     assert all(entry.parent in known for entry in schedule.classes if " " in entry.id)

@@ -6,12 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import pairwise
 
 from classmark.domain.class_search import Found, Query, Rank, Wording
 from classmark.domain.notations import SYSTEMS
 from classmark.domain.notations.nlm import is_serial_form
-from classmark.domain.notations.shelving import natural_key
 
 _PLACEHOLDERS = {"", "-", "--", "?", "n/a", "#n/a", "nan", "null"}
 
@@ -111,19 +109,6 @@ class Scheme:
         """Headings and phrases for what the class holds, the most typical first."""
         return self._terms.get(class_id, ())
 
-    def children(self, class_id: str = "") -> list[str]:
-        """The headings and classes right under it, or at the top, in shelf order."""
-        key = SYSTEMS[self.notation].shelf_key if self.notation else natural_key
-        return sorted(self._children.get(class_id, ()), key=key)
-
-    @cached_property
-    def _children(self) -> dict[str, dict[str, None]]:
-        found: dict[str, dict[str, None]] = {}
-        for class_id in self.classes:
-            for above, below in pairwise(("", *self.ancestors(class_id), class_id)):
-                found.setdefault(above, {})[below] = None
-        return found
-
     def ancestors(self, class_id: str) -> tuple[str, ...]:
         """Broadest first. The scheme's own tree leads; the notation continues where that ends."""
         if class_id not in self._ancestors:
@@ -141,14 +126,6 @@ class Scheme:
         if entry and entry.cancelled:
             return False
         return not self.branch or self.branch == class_id or self.branch in self.ancestors(class_id)
-
-    @cached_property
-    def siblings(self) -> dict[tuple[str, ...], list[str]]:
-        """The classes that are offered, by their ancestors."""
-        found: dict[tuple[str, ...], list[str]] = {}
-        for class_id in filter(self.offers, self.classes):
-            found.setdefault(self.ancestors(class_id), []).append(class_id)
-        return found
 
     def resolve(self, value: str) -> str | None:
         """The class that a value as found stands for, listed or not; None if it is no class."""

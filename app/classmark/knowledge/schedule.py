@@ -37,20 +37,6 @@ class Schedule:
         places = [letters, *_around(self._ranges, letters, number), f"{letters} {number}" if topic else ""]
         return next((place for place in reversed(places) if place in self._by_id), "")
 
-    def ancestors(self, class_id: str) -> tuple[str, ...]:
-        """Broadest first, without itself."""
-        line: list[str] = []
-        while (class_id := self.parent(class_id)) and class_id not in line:
-            line.append(class_id)
-        return tuple(reversed(line))
-
-    def captions(self, class_id: str) -> tuple[str, ...]:
-        """Its ancestors' captions and its own, broadest first. An LC class gets the outline's."""
-        line = [
-            self._by_id[name].label for name in (*self.ancestors(class_id), class_id) if name in self._by_id
-        ]
-        return tuple(filter(None, line)) or self.lc_captions(class_id)
-
     def lc_captions(self, class_id: str) -> tuple[str, ...]:
         """The captions of the LC outline's ranges that hold `RC681.A2` or `HD 58.82`, broadest first."""
         found = _NUMBERED.match(class_id)
