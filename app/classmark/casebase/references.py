@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from classmark.casebase import items, schemes
 from classmark.casebase.store import LISTED, CaseBase, Step, listed, pack, unpack
-from classmark.domain.cases import Case, Origin, Standing
+from classmark.domain.cases import Case, Origin
 from classmark.domain.items import Document
 
 # A record's classes, and its values for `items.DOCUMENT`.
@@ -22,15 +22,6 @@ def cases(base: CaseBase, scheme: str, ids: Iterable[int] | None = None) -> list
     return [Case(items.document_of(row[1:]), unpack(row[0]), Origin.REFERENCE) for row in rows]
 
 
-def standings(base: CaseBase, scheme: str, ids: Iterable[int]) -> dict[int, Standing]:
-    """Their classes and the other library's call numbers."""
-    return {
-        book.id: Standing(book.id, case.classes, case.origin, False, call_number=book.supplied_call_number)
-        for case in cases(base, scheme, ids)
-        if isinstance(book := case.item, Document)
-    }
-
-
 def with_isbn(base: CaseBase, spellings: Collection[str]) -> list[Document]:
     """As that library would supply them: with its classes among their notations."""
     found = items.with_isbn(base, spellings, "reference_records")
@@ -41,10 +32,6 @@ def with_isbn(base: CaseBase, spellings: Collection[str]) -> list[Document]:
                 replace(b, notations=(*supplied, *b.notations)) if b.id == case.item.id else b for b in found
             ]
     return found
-
-
-def count(base: CaseBase, scheme: str) -> int:
-    return int(base.value("SELECT count(*) FROM reference_records WHERE scheme = ?", scheme))
 
 
 def add(step: Step, scheme: str, rows: Iterable[Row]) -> None:

@@ -10,7 +10,7 @@ from classmark.domain.identity import contradiction, updated
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry, Reading
 from classmark.formats.originals import Syntax
-from classmark.workflows.importing.originals import cells_of, enriched
+from classmark.workflows.importing.originals import enriched, row_cells
 from classmark.workflows.importing.report import ImportReport
 
 # Under an identifier that more records share, a changed one is not looked for: that is no identifier.
@@ -139,7 +139,7 @@ class DocumentMatcher:
                 replaced = [had for had in stored[old.id] if items.family(had) == items.family(original)]
                 items.remove_originals(step, old.id, replaced)
                 merged_row = items.family(original) is Syntax.ROW and original != match.document.original
-                source = self._source(tuple(cells_of(original)) if merged_row else ())
+                source = self._source(tuple(row_cells(original)) if merged_row else ())
                 items.add_originals(step, [(source, old.id, match.entry.position, original)])
             self._report.updated += new != old or bool(original)
             self._report.known += new == old and not original

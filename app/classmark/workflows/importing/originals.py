@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from classmark.casebase.items import family
 from classmark.domain.identity import says_less, words
 from classmark.formats import originals
+from classmark.formats.citations import DETAILS
 from classmark.formats.columns import CLASS_ORIGIN
 from classmark.formats.marc.record import Field, Record
 from classmark.formats.marc.syntaxes import SYNTAXES
@@ -24,7 +25,9 @@ def enriched(stored: Sequence[bytes], new: bytes, read: Collection[str]) -> byte
         return b""
     old = next((original for original in stored if family(original) == family(new)), b"")
     if family(new) is Syntax.ROW:
-        return _row(old, new, read if stored and not old else ())
+        # A citation's own record holds its journal and pages.
+        cited = DETAILS if any(family(had) in (Syntax.RIS, Syntax.DETAILS) for had in stored) else ()
+        return _row(old, new, {*read, *cited} if stored and not old else ())
     if old and family(new) is Syntax.MARC:
         return _marc(old, new)
     return (
@@ -38,12 +41,12 @@ def _brief(old: bytes, new: bytes) -> bool:
     return new.count(b"\n") < old.count(b"\n") and len(new) < len(old)
 
 
-def cells_of(original: bytes) -> dict[str, str]:
+def row_cells(original: bytes) -> dict[str, str]:
     return originals.unpack_row(originals.unpack(original)[1]) if original else {}
 
 
 def _row(old: bytes, new: bytes, known: Collection[str]) -> bytes:
-    before, given = cells_of(old), list(cells_of(new).items())
+    before, given = row_cells(old), list(row_cells(new).items())
     headers = [header.removesuffix(" (Classmark)") for header, _ in given]
     if CLASS_ORIGIN in headers and "accepted class" in headers:
         # One of our own exports: these columns tell of a decision, and not of the record.

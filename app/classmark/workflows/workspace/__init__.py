@@ -68,8 +68,6 @@ class Workspace:
         """Leave to write there: never over a case-base, an input or a batch that was sent."""
         return checked(self.base, path)
 
-    refuse_input = output
-
     def save_copy(self, target: Path) -> None:
         file.save_copy(self.base.connection, self.output(target))
 
