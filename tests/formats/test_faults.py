@@ -144,7 +144,6 @@ def test_wrongly_encoded_records_are_reported_and_not_counted_as_repaired(classm
     assert "(0 repaired)" in said.err
 
 
-@pytest.mark.xfail(reason="labels give no suggestion yet")
 def test_terms_that_equal_a_schemes_labels_are_given_those_classes(classmark):
     classmark("scheme t.classmark voc vocabulary.csv")
     classmark("import t.classmark local-terms.csv")

@@ -10,6 +10,8 @@ from classmark.terms.recognition.extraction import extract
 from classmark.terms.recognition.merges import proposed_merges
 from classmark.terms.recognition.termhood import Counts, c_values, nc_values
 from classmark.terms.variants import key
+from classmark.text import tagger
+from classmark.text.tokens import tokenise
 
 
 def found_in(texts, termbase=None, **options):
@@ -143,3 +145,10 @@ def test_a_sentence_is_chunked_around_its_terms():
         ("early response", "NOUN"),
     ]
     assert found[1].lemma == "inhibit" and found[1].paths
+
+
+def test_the_tags_are_those_that_nltk_gives_with_the_same_weights():
+    reference = tagger.nltk_tagger(tagger._model())
+    for text in (*TRIAL, "Anti-CD3 binds 1,25-dihydroxyvitamin receptors since 1999, unlike 12 others."):
+        words = [token.text for token in tokenise(text.replace("took", "had").replace("rose", "was"))]
+        assert tagger.tag(words) == [label for _, label in reference.tag(words)]

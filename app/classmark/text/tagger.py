@@ -1,5 +1,8 @@
 """Part-of-speech tags from NLTK's averaged perceptron, with weights trained on the GENIA corpus.
 
+NLTK trains the weights. They are applied here, since importing and running its tagger would take a third
+of the time from a pile of abstracts to the first candidates.
+
 To train the shipped weights again:
 
     python -m classmark.text.tagger GENIAtrain.pos GENIAtest.pos resources/terms/tagger.json.gz
@@ -13,6 +16,9 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from classmark.domain.places import resource
 
@@ -28,7 +34,35 @@ _IRREGULAR_PAST = (
 
 def tag(words: Sequence[str]) -> list[str]:
     """The Penn Treebank tags of one sentence."""
-    return [label for _, label in _tagger().tag(words)]
+    rows, weights, labels, certain = _tagger()
+    around = ["-START-", "-START2-", *map(_normalised, words), "-END-", "-END2-"]
+    tags = ["-START2-", "-START-"]
+    for at, word in enumerate(words):
+        if not (label := certain.get(word)):
+            earlier, before, own, after, later = around[at : at + 5]
+            features = (
+                *("bias", f"i suffix {word[-3:]}", f"i pref1 {word[:1]}", f"i word {own}"),
+                *(f"i-1 tag {tags[-1]}", f"i-2 tag {tags[-2]}", f"i tag+i-2 tag {tags[-1]} {tags[-2]}"),
+                *(f"i-1 tag+i word {tags[-1]} {own}", f"i-1 word {before}", f"i-1 suffix {before[-3:]}"),
+                *(
+                    f"i-2 word {earlier}",
+                    f"i+1 word {after}",
+                    f"i+1 suffix {after[-3:]}",
+                    f"i+2 word {later}",
+                ),
+            )
+            known = [row for row in map(rows.get, features) if row is not None]
+            label = labels[np.add.reduce(weights.take(known, 0)).argmax()]
+        tags.append(label)
+    return tags[2:]
+
+
+def _normalised(word: str) -> str:
+    if "-" in word and word[0] != "-":
+        return "!HYPHEN"
+    if word[:1].isdigit():
+        return "!YEAR" if word.isdigit() and len(word) == 4 else "!DIGITS"
+    return word.lower()
 
 
 @cache
@@ -44,17 +78,18 @@ def _model() -> dict[str, Any]:
 
 
 @cache
-def _tagger() -> Any:
-    tagger = _from_weights(_model()["tagger"])
-    tagger.tagdict |= dict.fromkeys(_IRREGULAR_PAST.split(), "VBD")
-    return tagger
-
-
-def _from_weights(weights: Any) -> Any:
-    # Importing NLTK takes a second, which work that tags nothing should not pay.
-    from nltk.tag.perceptron import PerceptronTagger
-
-    return PerceptronTagger.decode_json_obj(weights)
+def _tagger() -> tuple[dict[str, int], NDArray[np.float32], list[str], dict[str, str]]:
+    """Each feature's row, the weights, each column's tag, and the words that have one tag only."""
+    by_feature, certain, tags = _model()["tagger"]
+    # Of two equal scores, NLTK takes the tag that comes later in the alphabet.
+    labels = sorted(tags, reverse=True)
+    columns = {label: column for column, label in enumerate(labels)}
+    weights = np.zeros((len(by_feature), len(labels)), np.float32)
+    for row, own in zip(weights, by_feature.values(), strict=True):
+        for label, weight in own.items():
+            row[columns[label]] = weight
+    rows = {feature: row for row, feature in enumerate(by_feature)}
+    return rows, weights, labels, certain | dict.fromkeys(_IRREGULAR_PAST.split(), "VBD")
 
 
 def read_tagged(path: Path) -> list[Tagged]:
@@ -91,10 +126,16 @@ def train(sentences: list[Tagged]) -> dict[str, Any]:
     }
 
 
+def nltk_tagger(model: dict[str, Any]) -> Any:
+    from nltk.tag.perceptron import PerceptronTagger
+
+    return PerceptronTagger.decode_json_obj(model["tagger"])
+
+
 def main(training: Path, test: Path, output: Path) -> None:
     model = train(read_tagged(training))
     output.write_bytes(gzip.compress(json.dumps(model, separators=(",", ":")).encode(), mtime=0))
-    print(f"Right on {_from_weights(model['tagger']).accuracy(read_tagged(test)):.1%} of the test tokens.")
+    print(f"Right on {nltk_tagger(model).accuracy(read_tagged(test)):.1%} of the test tokens.")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from classmark.terms.recognition.general_words import FUNCTION_WORDS, HEADS, MODIFIERS, NOUNS
@@ -45,6 +46,7 @@ class Use(NamedTuple):
         return self.sentence.words[self.first : self.stop]
 
 
+@lru_cache(maxsize=100_000)
 def _letter(word: str, label: str) -> str:
     lower = word.lower()
     if lower in FUNCTION_WORDS and (word.islower() or word.istitle()) and (len(word) > 1 or label != "NN"):
@@ -119,5 +121,6 @@ class Candidates:
         return counts
 
 
+@lru_cache(maxsize=100_000)
 def base(word: str) -> str:
     return singular(word).lower()

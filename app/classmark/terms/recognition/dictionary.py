@@ -1,6 +1,7 @@
 """Finding known spellings in a text, nested ones too."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from classmark.domain.items import Document
@@ -14,15 +15,17 @@ _JOINT = re.compile(
     rf"(?<=\w\w)/(?=[^\W\d]\w)|[{HYPHENS}](?=(?:[a-z]+(?:ed|ent|ive|ific|ing|ble)|like|free|rich|bound|driven)$)"
 )
 _LONGEST_TERM = 12
-_OPENING = 4
 
 
 class Dictionary:
     def __init__(self, spellings: Iterable[str]) -> None:
         known = set(spellings) - FUNCTION_WORDS
         self._keys, self._entry_keys = set(map(key, known)) - {""}, set(map(entry_key, known))
-        # Most words open no term, and their first letters show it.
-        self._openings = {found[:length] for found in self._keys for length in range(1, _OPENING + 1)}
+        self._sorted = sorted(self._keys)
+
+    def _opens_a_key(self, opening: str) -> bool:
+        at = bisect_left(self._sorted, opening)
+        return at < len(self._sorted) and self._sorted[at].startswith(opening)
 
     def find(self, document: Document) -> Iterator[tuple[int, int, str]]:
         """The start, end and key of each match."""
@@ -33,15 +36,16 @@ class Dictionary:
     def _matches(self, text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
         pieces = list(_pieces(tokenise(text, start, end)))
         words = [piece.text for piece in pieces]
-        for first, word in enumerate(words):
-            opening = word_key(word)[:_OPENING]
-            if not opening or (opening not in self._openings and key(word) not in self._keys):
-                continue
+        for first in range(len(words)):
+            opening = ""
             for last in range(first, min(first + _LONGEST_TERM, len(words))):
-                if not word_key(words[last]):
-                    if words[last] in ".;:":
+                if opening and not self._opens_a_key(opening):
+                    break
+                if not (more := word_key(words[last])):
+                    if not opening or words[last] in ".;:":
                         break
                     continue
+                opening += more
                 found = key_of_words(words[first : last + 1])
                 if found not in self._keys:
                     continue
