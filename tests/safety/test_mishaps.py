@@ -167,7 +167,7 @@ def answers(base, monkeypatch):
 def test_a_damaged_cache_is_rebuilt_in_silence(base, answers, damage):
     before = answers()
     cached = [path for path in cache_folder().rglob("*") if path.is_file()]
-    assert {path.parent.name for path in cached} == {"engines", "search"}
+    assert {path.relative_to(cache_folder()).parts[0] for path in cached} == {"engines", "search"}
     for path in cached:
         path.write_bytes(DAMAGES[damage](path.read_bytes()))
     assert answers() == before

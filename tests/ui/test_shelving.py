@@ -55,10 +55,11 @@ def show(user, dialog):
     return user.dialog
 
 
-def test_enter_prints_the_label_that_is_due_and_the_sheet_goes_on_from_there(cataloguer, paper):
+def test_two_keys_print_the_label_and_the_sheet_goes_on_from_there(cataloguer, paper):
     cataloguer.press("Return")
     labels.START.set(7)
-    dialog = show(cataloguer, labels.LabelsDialog)
+    cataloguer.press("L")
+    dialog = cataloguer.dialog
     first = dialog.preview.page.texts[0]
     assert "1 label: WG 370 M85h 2024" in dialog.explanation.text()
     cataloguer.press("Return")

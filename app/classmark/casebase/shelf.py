@@ -1,11 +1,11 @@
 """The library's own cases with their classes and call numbers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from classmark.casebase import curation, history
-from classmark.casebase.store import CaseBase, unpack
+from classmark.casebase.store import LISTED, CaseBase, listed, unpack
 from classmark.domain.cases import Origin
 
 
@@ -98,14 +98,14 @@ def imports_stamp(base: CaseBase) -> tuple[int, int]:
     return latest or 0, number
 
 
-def latest_imported(base: CaseBase, scheme: str, limit: int) -> list[tuple[int, str, str, str]]:
-    """Item, class, call number and the field that gave them, for the books that were imported last."""
+def latest_imported(
+    base: CaseBase, scheme: str, fields: Iterable[str], limit: int
+) -> list[tuple[int, str, str]]:
+    """Item, class and call number of the last books imported with a call number, or from these fields."""
     rows = base.rows(
-        "SELECT item, classes, call_number, (SELECT class_field FROM sources WHERE id ="
-        " (SELECT source FROM originals WHERE document = item))"
-        " FROM (SELECT * FROM standings WHERE +scheme = ? AND origin = ? ORDER BY item DESC LIMIT ?)",
-        *(scheme, Origin.IMPORTED, limit),
+        "SELECT item, classes, call_number FROM standings WHERE +scheme = ? AND origin = ? AND"
+        " (call_number != '' OR item IN (SELECT document FROM originals WHERE source IN"
+        f" (SELECT id FROM sources WHERE class_field IN {LISTED}))) ORDER BY item DESC LIMIT ?",
+        *(scheme, Origin.IMPORTED, listed(fields), limit),
     )
-    return [
-        (item, unpack(classes)[0], number, field or "") for item, classes, number, field in rows if classes
-    ]
+    return [(item, unpack(classes)[0], number) for item, classes, number in rows if classes]

@@ -53,5 +53,5 @@ def run(args: Namespace) -> None:
     elif guess.evidence:
         why = f"as guessed from {counted(guess.evidence, 'call number')} of yours"
     else:
-        why = "as is the custom, since none of yours has been imported"
+        why = "which is the usual way; none of yours has been imported"
     print(f"A call number looks like {example(chosen or guess.policy, scheme.notation)}, {why}.")

@@ -49,11 +49,16 @@ class CallNumber:
         return " ".join(filter(None, (self.prefix, self.class_part, self.item_part)))
 
 
+@lru_cache(maxsize=10_000)
+def _spelling(class_id: str) -> re.Pattern[str]:
+    spaced = r"[\s/']*".join("[.,]" if c == "." else re.escape(c) for c in class_id.replace(" ", ""))
+    return re.compile(rf"(?<![A-Z\d])(?i:{spaced})(?!\.?\d)")
+
+
 @lru_cache(maxsize=50_000)
 def parts_of(call_number: str, class_id: str) -> CallNumber | None:
     """However the class is spaced or cased there; None if it is a call number of another class."""
-    spelling = r"[\s/']*".join("[.,]" if c == "." else re.escape(c) for c in class_id.replace(" ", ""))
-    found = re.search(rf"(?<![A-Z\d])(?i:{spelling})(?!\.?\d)", call_number)
+    found = _spelling(class_id).search(call_number) if call_number else None
     if not class_id or not found:
         return None
     words = call_number[found.end() :].split()

@@ -14,6 +14,7 @@ from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.domain.progress import Progress
 from classmark.ui import theme
 from classmark.ui.desk import Desk
+from classmark.ui.schemes.naming import describe_scheme
 from classmark.ui.settings import Setting
 from classmark.ui.widgets import (
     Button,
@@ -50,7 +51,7 @@ class ExportDialog(Dialog):
     def __init__(self, desk: Desk, parent: QWidget | None = None) -> None:
         super().__init__(parent, "")
         self.setWindowTitle(self.tr("Export"))
-        self.heading.setText(self.tr("Export the results in {0}").format(desk.scheme))
+        self.heading.setText(self.tr("Export: {0}").format(describe_scheme(desk.scheme)))
         self._desk, self._scheme = desk, desk.scheme
         self._field_setting = Setting(f"export/field/{desk.scheme}", "")
         self._offer: Offer | None = None

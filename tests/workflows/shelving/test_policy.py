@@ -33,9 +33,12 @@ def proposal(library, class_id="WG 370", book=BOOK):
         ("Signatur", "Med WB 100 SMI", "Med WG 370 MUL"),
     ],
 )
-def test_the_policy_is_guessed_from_the_librarys_own_numbers(library, column, own, expected):
+def test_the_policy_is_guessed_from_the_librarys_own_numbers(library, monkeypatch, column, own, expected):
+    monkeypatch.setattr(policy, "_SAMPLE", 2)
     assert proposal(library).text == "WG 370 M85h 2020"
     library.load([{"title": "Medicine", "author": "Smith, Al", column: own}])
+    # However many bare classes come later, they say nothing.
+    library.load([{"title": f"Book {n}", "class": "WB 18"} for n in range(3)], "later.csv")
     assert proposal(library).text == expected
 
 

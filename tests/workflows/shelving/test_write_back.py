@@ -221,3 +221,13 @@ def test_suggestions_carry_call_numbers_that_accept_keeps():
     header, *rows = csv.reader(Path("s.csv").read_text(encoding="utf-8-sig").splitlines())
     assert header[-1] == "call number"
     assert [row[-1] for row in rows] == ["WG 370 H43 2020", "WG 370 H43 2020a"]
+
+
+def test_a_typed_book_gets_a_new_record():
+    assert run("add", BASE, "--title", "Heart failure", "--author", "Marsh, Edith", "--year", 2024) == 0
+    assert accept("Heart failure", "WG 370") == "WG 370 M37h 2024"
+    assert exported(tags="060|100|245") == [
+        "060  \\4$81\\p$aWG 370$bM37h 2024",
+        "100  1\\$aMarsh, Edith",
+        "245  10$aHeart failure",
+    ]

@@ -112,7 +112,7 @@ class PolicyDialog(Dialog):
                 self.tr("This is guessed from {0:,} of your call numbers.").format(guess.evidence)
             )
         else:
-            self.explanation.say(self.tr("None of your call numbers is imported, so this is the custom."))
+            self.explanation.say(self.tr("None of your call numbers is imported, so this is the usual way."))
         for part in (self.table_g, self.place):
             part.setVisible(notation == "nlm")
         self._fill(chosen or guess.policy)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from classmark.casebase import files, items, settings
+from classmark.casebase import exports, files, items, settings
 from classmark.casebase.shelf import imports_stamp, latest_imported
 from classmark.domain.call_number import CLASS_ONLY, CallNumber, Cutter, Policy, guess_policy, parts_of
 from classmark.domain.errors import ClassmarkError
@@ -52,10 +52,10 @@ def guessed(workspace: Workspace, scheme: Scheme) -> Guess:
     """From imported call numbers alone: those that Classmark made would only confirm the guess."""
     guesses, stamp = _GUESSES.setdefault(workspace, {}), imports_stamp(workspace.base)
     if scheme.name not in guesses or guesses[scheme.name][0] != stamp:
+        fields = filter(_CALL_NUMBER_FIELD.search, exports.class_fields(workspace.base, scheme.name))
         numbers = {
             item: parts_of(number, class_id) or CallNumber(class_id)
-            for item, class_id, number, field in latest_imported(workspace.base, scheme.name, _SAMPLE)
-            if number or _CALL_NUMBER_FIELD.search(field)
+            for item, class_id, number in latest_imported(workspace.base, scheme.name, fields, _SAMPLE)
         }
         shelf = [(book, numbers[item]) for item, book in items.documents(workspace.base, numbers).items()]
         policy = guess_policy(shelf) if shelf else _DEFAULTS.get(scheme.notation, CLASS_ONLY)
