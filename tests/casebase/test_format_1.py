@@ -7,7 +7,9 @@ from zipfile import ZipFile
 
 import pytest
 
+from classmark.casebase import items
 from classmark.cli.main import run_command
+from classmark.workflows.workspace import opened
 
 
 @pytest.fixture
@@ -74,3 +76,11 @@ def test_merging_it_leaves_the_file_as_it_is(ask):
     ask("merge new.classmark BASE")
     assert "r3\tWL 385" in ask("cases new.classmark --scheme nlm")
     assert Path("old.classmark").read_bytes() == before and not list(Path().glob("*backup*"))
+
+
+def test_its_marc_records_gain_the_fields_that_call_numbers_need(ask):
+    with opened(Path("old.classmark")) as workspace:
+        found = {book.source_id: book for book in items.documents(workspace.base).values()}
+    assert [found[name].main_entry for name in ("r1", "r2", "r3")] == ["person", "body", "title"]
+    assert (found["r1"].source, str(found["r1"].headings[0])) == ("HOME", "Heart Failure--therapy")
+    assert found["r2"].places == ("Kenya",)
