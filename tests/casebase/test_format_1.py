@@ -2,6 +2,7 @@
 
 import csv
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -84,3 +85,13 @@ def test_its_marc_records_gain_the_fields_that_call_numbers_need(ask):
     assert [found[name].main_entry for name in ("r1", "r2", "r3")] == ["person", "body", "title"]
     assert (found["r1"].source, str(found["r1"].headings[0])) == ("HOME", "Heart Failure--therapy")
     assert found["r2"].places == ("Kenya",)
+
+
+def test_two_colleagues_can_open_it_at_once(ask):
+    def count(_):
+        with opened(Path("old.classmark")) as workspace:
+            return len(items.documents(workspace.base))
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(count, range(2))) == [11, 11]
+    assert Path("old.format-1-backup.classmark").read_bytes()[60:64] == (1).to_bytes(4)

@@ -110,8 +110,35 @@ def save_copy(connection: sqlite3.Connection, target: Output) -> None:
 def private_copy(connection: sqlite3.Connection) -> sqlite3.Connection:
     """A temporary database, which SQLite deletes when it is closed."""
     copy = _connect("")
-    connection.backup(copy, pages=_PAGES_AT_A_TIME)
+    try:
+        connection.backup(copy, pages=_PAGES_AT_A_TIME)
+    except BaseException:
+        copy.close()
+        raise
     return copy
+
+
+def _format_of(connection: sqlite3.Connection, path: Path) -> int:
+    (application,) = connection.execute("PRAGMA application_id").fetchone()
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if application != APPLICATION_ID:
+        raise ClassmarkError(f"{path.name} is not a Classmark case-base.")
+    if version > FORMAT_VERSION:
+        raise ClassmarkError(f"{path.name} was saved by a newer Classmark; update to open it.")
+    return int(version)
+
+
+def _upgrade(connection: sqlite3.Connection, path: Path, back_up: bool) -> None:
+    with connection:
+        # Asked again under the lock, since a colleague may be opening the same file.
+        connection.execute("BEGIN IMMEDIATE")
+        version = _format_of(connection, path)
+        if version < FORMAT_VERSION and back_up:
+            # SQLite does not copy from a connection that is writing.
+            with closing(_connect(path)) as reader:
+                backup = path.with_name(f"{path.stem}.format-{version}-backup{path.suffix}")
+                save_copy(reader, own_file(backup))
+        _migrate(connection)
 
 
 def connect(path: Path, private: bool = False) -> sqlite3.Connection:
@@ -124,20 +151,11 @@ def connect(path: Path, private: bool = False) -> sqlite3.Connection:
     with diagnosed(path), explained(path):
         connection = _connect(path)
         try:
-            (application,) = connection.execute("PRAGMA application_id").fetchone()
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            if application != APPLICATION_ID:
-                raise ClassmarkError(f"{path.name} is not a Classmark case-base.")
-            if version > FORMAT_VERSION:
-                raise ClassmarkError(f"{path.name} was saved by a newer Classmark; update to open it.")
             if private:
                 with closing(connection) as shared:
                     connection = private_copy(shared)
-            if version < FORMAT_VERSION:
-                if not private:
-                    backup = path.with_name(f"{path.stem}.format-{version}-backup{path.suffix}")
-                    save_copy(connection, own_file(backup))
-                _migrate(connection)
+            if _format_of(connection, path) < FORMAT_VERSION:
+                _upgrade(connection, path, back_up=not private)
         except BaseException:
             connection.close()
             raise
