@@ -195,7 +195,7 @@ def report(name: str, trials: Sequence[Trial], softmax: Softmax, importance: Any
     named[softmax.starts + softmax.sizes - 1] = -1
     found = (named[softmax.right] == np.maximum.reduceat(named, softmax.starts)) & (named[softmax.right] > 0)
     times = np.array([trial.example.times * (trial.round == 0) for trial in trials])
-    print(f"{name}: first descriptor {100 * found @ times / times.sum():.1f}; by round", *figures)
+    print(f"{name}: first descriptor {100 * found @ times / times.sum():.1f}; by round", *figures, flush=True)
 
 
 def main(folder: Path) -> None:

@@ -85,10 +85,14 @@ class Linker:
         return [match.concept for match in self.vocabulary.names.exactly(words)]
 
     def in_corpus(self, words: Words) -> Counter[int]:
-        counts = self._model.corpus.get(" ".join(words), {}) if self.vocabulary.name == MESH else {}
-        return Counter(
-            {self.vocabulary.numbers[i]: n for i, n in counts.items() if i in self.vocabulary.numbers}
+        """The corpus is on drugs and their harms, so it takes two abstracts to dispute a name of MeSH."""
+        numbers = self.vocabulary.numbers
+        stored = self._model.corpus.get(" ".join(words), {}) if self.vocabulary.name == MESH else {}
+        counts, named = (
+            Counter({numbers[i]: n for i, n in stored.items() if i in numbers}),
+            self.named_by(words),
         )
+        return counts if not named or any(n > 1 and c not in named for c, n in counts.items()) else Counter()
 
     def candidates(self, terms: Sequence[Sequence[str]]) -> list[list[Candidate]]:
         """For each term's spellings, with the signals that the spellings alone give."""
@@ -111,6 +115,9 @@ class Linker:
             Counter[int](),
         )
         corpus, exact = self.in_corpus(own), is_exact(candidates)
+        if exact and not (mention.in_text and self.profile.on_drugs_and_diseases):
+            # In the corpus, "hepatitis" is an injury by a drug. That holds only in texts like it.
+            corpus = Counter()
         others = [words for words in map(words_of, mention.around) if words != own]
         around = {
             c
@@ -120,7 +127,9 @@ class Linker:
         found = []
         for candidate in candidates:
             concept = candidate.concept
-            signals = candidate.signals | self.profile.signals(concept)
+            # An exact name is believed in any branch, although the training corpus has only two.
+            named = candidate.signals["exact"] and not short
+            signals = candidate.signals | ({} if named else self.profile.signals(concept))
             signals["in the same text"] = float(concept in around and not exact)
             signals["exact acronym"] = signals["exact"] * short
             if linked[concept]:
@@ -135,7 +144,7 @@ class Linker:
             "none": 1.0,
             "none, acronym": float(short),
         }
-        few = -log(self.profile.named)
+        few = 0.0 if exact else -log(self.profile.named)
         none |= {
             "none, few named": few,
             "none, hardly any named": min(few, 1.0),

@@ -20,6 +20,8 @@ class Mention(NamedTuple):
     around: frozenset[str] = frozenset()
     # The acronym that the first spelling stands for.
     acronym: str = ""
+    # It stands at one place of a text, and is not a whole entry.
+    in_text: bool = False
 
 
 def looks_short(spelling: str) -> bool:
@@ -47,9 +49,8 @@ def mentions_of(occurrences: Iterable[Occurrence]) -> dict[int, Mention]:
         around = frozenset(spelt.values())
         for o in own:
             long = spelt[o.name]
-            found[o.id] = (
-                Mention((long,), around) if long == o.name else Mention((long, o.name), around, o.name)
-            )
+            spellings = tuple(dict.fromkeys((long, o.name)))
+            found[o.id] = Mention(spellings, around, "" if long == o.name else o.name, in_text=True)
     return found
 
 

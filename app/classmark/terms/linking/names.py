@@ -78,8 +78,12 @@ class Names:
         counts.data *= self._rarity[counts.indices].astype(np.float32)
         return normalize(counts, copy=False)
 
+    def _match(self, row: int, similarity: float) -> Match:
+        concept, place = self._rows[row]
+        return Match(concept, place, self._words[row], similarity)
+
     def exactly(self, words: Words) -> list[Match]:
-        return [Match(*self._rows[row], words, 1.0) for row in self._exact.get(words, ())] if words else []
+        return [self._match(row, 1.0) for row in self._exact.get(words, ())] if words else []
 
     def nearest(self, queries: Sequence[Words]) -> list[list[Match]]:
         """For each query, the names that share most of its rarer trigrams, the nearest first."""
@@ -91,10 +95,6 @@ class Names:
         order = np.argsort(-cosines, axis=1, kind="stable")
         found, cosines = (np.take_along_axis(part, order, 1).tolist() for part in (found, cosines))
         return [
-            [
-                Match(*self._rows[row], self._words[row], cosine)
-                for row, cosine in zip(*pair, strict=True)
-                if row >= 0
-            ]
+            [self._match(row, cosine) for row, cosine in zip(*pair, strict=True) if row >= 0]
             for pair in zip(found, cosines, strict=True)
         ]

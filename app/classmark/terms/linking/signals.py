@@ -15,6 +15,7 @@ _CANDIDATES = 14
 _MOST_SPELLINGS, _MOST_WORDS = 6, 8
 # Two words that begin alike for this long, and for most of their length, have one stem.
 _STEM, _STEM_SHARE = 5, 0.65
+_NARROW = 0.85
 
 
 @dataclass(slots=True)
@@ -152,10 +153,17 @@ class Profile:
         self._vocabulary = vocabulary
         # Where few terms are names of the vocabulary, most of the others will not be in it either.
         self.named = (sum(map(bool, exact)) + 2) / (len(exact) + 5)
+        self._total = sum(map(len, exact))
         self._branches: defaultdict[int, Counter[str]] = defaultdict(Counter)
         for concept in (concept for concepts in exact for concept in concepts):
             for length in (1, 3):
                 self._branches[length].update({tree[:length] for tree in vocabulary.trees_of(concept)})
+
+    @property
+    def on_drugs_and_diseases(self) -> bool:
+        """Whether it has hardly any other terms, as the training corpus has none."""
+        categories = self._branches[1]
+        return categories["C"] + categories["D"] > _NARROW * self._total
 
     def signals(self, concept: int) -> Signals:
         """How usual its branch of the hierarchy is in the collection, and how large a subject it is."""

@@ -18,11 +18,11 @@ from classmark.formats import registry
 from classmark.formats.csv_file import write_csv
 from classmark.knowledge.encoder import open_encoder
 from classmark.knowledge.mesh import open_mesh
-from classmark.terms.linking.linker import Linker, Offer, precedents_of
+from classmark.terms.linking.linker import Linker, Offer, Precedents, precedents_of
 from classmark.terms.linking.mentions import Mention, looks_short, mentions_of
 from classmark.terms.linking.names import Words, words_of
 from classmark.terms.linking.vocabulary import Vocabulary, mesh_vocabulary
-from classmark.workflows.review.suggesting import COLUMNS
+from classmark.workflows.exporting.suggestions import COLUMNS
 from classmark.workflows.terms import editing
 from classmark.workflows.terms.entries import Entry
 from classmark.workflows.workspace import Workspace
@@ -79,9 +79,8 @@ class Linking:
             excluded = termbase.excluded(workspace.base)
             self.terms = {i: term for i, term in items.terms(workspace.base).items() if i not in excluded}
             loose = [spelling for _, spelling in termbase.ungrouped(workspace.base)]
-        links = [(term.forms, link.id) for term in self.terms.values() for link in self.links(term)]
         collection = {*(term.preferred for term in self.terms.values()), *loose}
-        self._linker = Linker(vocabulary, collection, precedents_of(vocabulary, links), open_encoder())
+        self._linker = Linker(vocabulary, collection, self._precedents(), open_encoder())
 
     def links(self, term: Term) -> list[Link]:
         """An entry that has an id of the vocabulary as its own is linked by that."""
@@ -97,7 +96,7 @@ class Linking:
         for term, own in zip(terms, contexts, strict=True):
             around = frozenset[str]().union(*(mention.around for mention in own))
             spelt = [Mention((form,), around) for form in term.forms if not looks_short(form)]
-            spelt += [mention._replace(around=around) for mention in own if mention.acronym]
+            spelt += [mention._replace(around=around, in_text=False) for mention in own if mention.acronym]
             distinct = {words_of(mention.spellings[0]): mention for mention in reversed(spelt)}
             asked.append(list(reversed(distinct.values()))[:_FORMS] or [Mention((term.preferred,), around)])
         answers = iter(self._linker.offers([mention for own in asked for mention in own]))
@@ -107,6 +106,29 @@ class Linking:
         texts = list(dict.fromkeys(use.document for use in entry.uses))[:_TEXTS]
         mentions = mentions_of(termbase.occurrences(workspace.base, texts))
         return self.for_terms([entry.term], [[mentions[u.id] for u in entry.uses if u.id in mentions]])[0]
+
+    def is_linked(self, item: int) -> bool:
+        return item in self.terms and bool(self.links(self.terms[item]))
+
+    def definition(self, concept_id: str) -> str:
+        """MeSH's scope note, or another vocabulary's definition."""
+        return self.vocabulary.definition_of(self.vocabulary.numbers[concept_id]) if concept_id else ""
+
+    def link(self, workspace: Workspace, scheme: str, term: Term, link: Link, definition: str = "") -> int:
+        """In place of its other links to the vocabulary. From now on it is a precedent."""
+        links = (*(other for other in term.details.links if other.vocabulary != link.vocabulary), link)
+        linked = replace(term, details=replace(term.details, links=links))
+        if definition:
+            linked = with_definition(linked, Passage(definition, f"{link.vocabulary} {link.id}"))
+        with workspace.step(f"Link “{term.preferred}” to {link.label or link.id or NONE_OF_THESE}"):
+            item = editing.edit_term(workspace, scheme, term, linked)
+        self.terms[item] = linked
+        self._linker.precedents = self._precedents()
+        return item
+
+    def _precedents(self) -> Precedents:
+        links = ((term.forms, link.id) for term in self.terms.values() for link in self.links(term))
+        return precedents_of(self.vocabulary, links)
 
     def search(self, text: str) -> list[Offer]:
         """The concept with this id, or those that are called something like it."""
@@ -119,16 +141,6 @@ class Linking:
 
 def _sureness(offers: Sequence[Offer]) -> float:
     return max((offer.confidence for offer in offers if offer.id), default=0.0)
-
-
-def link_term(workspace: Workspace, scheme: str, term: Term, link: Link, definition: str = "") -> int:
-    """In place of its other links to that vocabulary. A link without an id says that there is none."""
-    links = (*(other for other in term.details.links if other.vocabulary != link.vocabulary), link)
-    linked = replace(term, details=replace(term.details, links=links))
-    if definition:
-        linked = with_definition(linked, Passage(definition, f"{link.vocabulary} {link.id}"))
-    with workspace.step(f"Link “{term.preferred}” to {link.label or link.id or NONE_OF_THESE}"):
-        return editing.edit_term(workspace, scheme, term, linked)
 
 
 def write_links(
