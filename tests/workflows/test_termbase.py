@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from classmark.casebase import items
+from classmark.cli.main import run_command
 from classmark.domain.cases import Action, Decision
 from classmark.domain.designations import context_of, definition_of, with_definition
 from classmark.domain.errors import ClassmarkError
@@ -23,6 +24,7 @@ from classmark.workflows.terms import editing, expert_sheet
 from classmark.workflows.terms.entries import Order, Status, list_entries, load_entries
 from classmark.workflows.terms.extraction import extract_terms
 from classmark.workflows.workspace import history
+from classmark.workflows.workspace.schemes import load_scheme
 
 FAULTS = Path(__file__).with_name("termbase_faults")
 ABSTRACTS = [
@@ -195,6 +197,7 @@ def test_our_own_export_keeps_context_source_curator_and_date(library, open_libr
 
 
 def test_clauses_formulae_and_phrases_are_no_synonyms(library):
+    library.load([{"term": "Inpatients"}, {"term": "N-13"}], "listed.csv", "umls")
     import_files(library.workspace, [FAULTS / "variants.csv"])
     extract_terms(library.workspace, "umls")
     spellings = {occurrence.name for occurrence in items.occurrences(library.workspace.base).values()}
@@ -303,3 +306,28 @@ def test_an_experts_changes_are_shown_and_applied_as_one_step(library):
     assert terms(library) == before
     with pytest.raises(ClassmarkError, match="expert's sheet"):
         import_files(desk, [back], "umls")
+
+
+def test_merging_case_bases_takes_over_a_colleagues_merge(library, open_library):
+    found_in(library)
+    library.workspace.save_copy(library.path.with_name("theirs.classmark"))
+    theirs = open_library("theirs", "ben")
+    editing.merge_terms(
+        theirs.workspace, "umls", [terms(theirs)[n].id for n in ("heart failure", "Cardiac failure")]
+    )
+    merging.merge_case_base(library.workspace, theirs.path)
+
+    def grouping(base):
+        return {
+            e.term.preferred: (set(e.term.variants), len(e.uses)) for e in load_entries(base, "umls").values()
+        }
+
+    assert grouping(library.workspace.base) == grouping(theirs.workspace.base)
+
+
+def test_terms_that_equal_a_schemes_labels_are_suggested_those_classes(library):
+    load_scheme(library.workspace, "voc", FAULTS / "vocabulary.csv")
+    import_files(library.workspace, [FAULTS / "local-terms.csv"])
+    path = library.path.with_name("out.csv")
+    run_command(["suggest", str(library.path), "--output", str(path), "--top", "1"])
+    assert [row["class"] for row in rows_of(path)] == ["C1", "C2"]

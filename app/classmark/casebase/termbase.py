@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from classmark.casebase import items
+from classmark.casebase import items, settings
 from classmark.casebase.store import LISTED, CaseBase, Step, listed, unpack
 from classmark.domain.items import Occurrence
 from classmark.domain.terms import Details, Term
 
 _BODY = "CASE WHEN title != '' AND text != '' THEN title || ' ' || text ELSE title || text END"
 _EXCLUDED = "(SELECT id FROM terms WHERE excluded)"
+# Begins the key of the setting that holds one pair, so that the pairs of two case-bases merge.
+_APART = "apart"
 
 
 class Use(NamedTuple):
@@ -85,6 +87,18 @@ def concept_ids(base: CaseBase) -> dict[int, str]:
 def by_concept_id(base: CaseBase) -> dict[str, int]:
     """The term that an id means. A stable id holds even once a file has given another."""
     return {concept: item for ids in (stable_ids(base), concept_ids(base)) for item, concept in ids.items()}
+
+
+def keep_apart(step: Step, ids: Iterable[int]) -> None:
+    stable = stable_ids(step.base)
+    settings.put(step, " ".join([_APART, *sorted(stable[item] for item in ids)]), "yes")
+
+
+def kept_apart(base: CaseBase) -> set[frozenset[int]]:
+    """The terms that a curator has found to be different concepts."""
+    known = by_concept_id(base)
+    rows = base.rows("SELECT key FROM settings WHERE key LIKE ?", f"{_APART} %")
+    return {frozenset(known.get(concept, 0) for concept in key.split()[1:]) for (key,) in rows}
 
 
 def versions(base: CaseBase, ids: Iterable[int]) -> defaultdict[int, list[Term]]:

@@ -1,6 +1,8 @@
 import pytest
+from PySide6.QtGui import QFontMetricsF
 
 from classmark.casebase import standings
+from classmark.ui.terms.alignment_painting import fitted
 from classmark.ui.terms.alignment_view import AlignmentView
 from classmark.workflows.terms.entries import Status, load_entries
 
@@ -67,3 +69,21 @@ def test_v_shows_the_term_beside_its_aligned_precedents(user_at_terms):
     user.press("V")
     assert user.review.isVisible() and user.review.sheet.review.item.name.lower() == name.lower()
     assert user.review.findChild(AlignmentView).isVisible() and user.review.support.grounds.precedents
+
+
+def test_w_accepts_for_the_whole_selection_in_one_step(user_at_terms):
+    user, page = user_at_terms, user_at_terms.page
+    user.press("Shift+Down", "Shift+Down")
+    chosen, classes = page.list.selected, page.entry.choice.classes
+    user.press("W")
+    stored = user.ask(lambda workspace: standings.load(workspace.base, "umls"))
+    assert [stored[term].classes for term in chosen] == [classes] * 3
+    user.press("Ctrl+Z")
+    assert {status(user, term) for term in chosen} == {Status.WAITING}
+
+
+def test_an_alignment_leaves_out_whole_words(qapp):
+    metrics = QFontMetricsF(qapp.font())
+    room = metrics.horizontalAdvance("acute myoc infarction")
+    assert fitted("acute anterior myocardial infarction", metrics, room) == "acute … infarction"
+    assert fitted("infarction", metrics, 10) == "infarction"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QHelpEvent, QMouseEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QTextBrowser, QToolTip
+from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QToolTip
 
 from classmark.domain.cases import Origin, Standing
 from classmark.domain.items import Document
@@ -33,6 +33,7 @@ class AbstractPanel(Panel):
         self._desk = desk
         self.text = MarkedText()
         self._shown = Placeholder(self.text)
+        self._shown.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.make = KeyButton(self.tr("Make the selection a term"), "A", self.make_term)
         self.text.selectionChanged.connect(
             lambda: self.make.setEnabled(self.text.textCursor().hasSelection())
@@ -78,7 +79,9 @@ class AbstractPanel(Panel):
             if text is None:
                 self.clear()
                 return
-            self.set_title(self.tr("Abstract {0}").format(text.source_id).strip())
+            page = sum(text.page_at(line.occurrence.start) for line in lines if line.occurrence.id == focus)
+            title = self.tr("Text {0}, p. {1}") if page else self.tr("Abstract {0}")
+            self.set_title(title.format(text.source_id, page).strip())
             self._shown.show_content()
             self.text.show_marked(text, lines, classes, current, focus)
 
@@ -105,7 +108,7 @@ class AbstractPanel(Panel):
                 self.tr("this term"),
                 f"background: {shades.accent}; color: {shades.on_accent}; font-weight: 600",
             ),
-            (self.tr("waiting"), f"background: {shades.warning_soft}; text-decoration: underline"),
+            (self.tr("waiting"), "text-decoration: underline"),
             (self.tr("unreviewed"), f"background: {shades.info_soft}; font-style: italic"),
             (self.tr("classified"), f"background: {shades.good_soft}"),
         )
@@ -214,11 +217,13 @@ class MarkedText(QTextBrowser):
 def _mark(standing: Standing, current: bool) -> QTextCharFormat:
     shades, mark = theme.colors(), QTextCharFormat()
     unreviewed = standing.origin is Origin.UNREVIEWED
-    shade = shades.warning_soft if standing.waiting else shades.info_soft if unreviewed else shades.good_soft
-    mark.setBackground(QColor(shades.accent if current else shade))
+    # Most words of a text may wait, so waiting has no colour and what is settled stands out.
+    if current or not standing.waiting:
+        shade = shades.info_soft if unreviewed else shades.good_soft
+        mark.setBackground(QColor(shades.accent if current else shade))
     mark.setFontItalic(unreviewed)
-    mark.setUnderlineStyle(_Underline.SingleUnderline if standing.waiting else _Underline.NoUnderline)
-    mark.setUnderlineColor(QColor(shades.on_accent if current else shades.warning))
+    mark.setUnderlineStyle(_Underline.DotLine if standing.waiting else _Underline.NoUnderline)
+    mark.setUnderlineColor(QColor(shades.on_accent if current else shades.muted))
     if current:
         mark.setForeground(QColor(shades.on_accent))
         mark.setFontWeight(QFont.Weight.DemiBold)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from itertools import groupby
+from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -94,6 +95,10 @@ def centred(columns: Sequence[Column], area: QRectF) -> list[Placed]:
     return [Placed(column, box.translated(shift, 0)) for column, box in placed]
 
 
+def in_sight(one: Placed, width: float) -> bool:
+    return one.column.paired or (one.area.left() >= 0 and one.area.right() <= width)
+
+
 def paint_column(painter: QPainter, column: Column, area: QRectF) -> None:
     edit, shades = edit_of(column), theme.colors()
     fill, ink = tones(edit, column.difference)
@@ -124,8 +129,14 @@ def paint_column(painter: QPainter, column: Column, area: QRectF) -> None:
         painter.setFont(_font(cell))
         painter.setPen(ink if edit in (Edit.PAIRED, Edit.GAP) else QColor(shades.text))
         room = box.width() - _padding(column) + 1
-        text = QFontMetricsF(_font(cell)).elidedText(_one_line(cell), Qt.TextElideMode.ElideMiddle, room)
-        painter.drawText(box, _CENTRE, text)
+        painter.drawText(box, _CENTRE, fitted(_one_line(cell), QFontMetricsF(_font(cell)), room))
+
+
+def fitted(text: str, metrics: QFontMetricsF, room: float) -> str:
+    """With whole words left out before the last, which is a phrase's head."""
+    *words, last = text.split() or [""]
+    shorter = (" ".join([*words[:kept], "…", last]) for kept in reversed(range(len(words))))
+    return next((one for one in (text, *shorter) if metrics.horizontalAdvance(one) <= room), last)
 
 
 def tones(edit: Edit, difference: float) -> tuple[QColor, QColor]:
@@ -176,6 +187,10 @@ def _padding(column: Column) -> float:
 
 
 def _width(column: Column, room: float) -> float:
-    cells = (cell for cell in (column.new, column.old) if cell)
-    text = max(QFontMetricsF(_font(cell)).horizontalAdvance(_one_line(cell)) for cell in cells)
-    return float(round(min(max(text + _padding(column), 17), (0.9 if column.paired else _WIDEST) * room)))
+    """Never too narrow for the last word of either block."""
+    widest = (0.9 if column.paired else _WIDEST) * room - _padding(column)
+    widths = []
+    for cell in (cell for cell in (column.new, column.old) if cell):
+        metrics = QFontMetricsF(_font(cell))
+        widths.append(metrics.horizontalAdvance(fitted(_one_line(cell), metrics, widest)))
+    return float(ceil(max(max(widths) + _padding(column), 17)))

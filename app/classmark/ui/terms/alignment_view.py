@@ -10,7 +10,6 @@ from PySide6.QtGui import (
     QColor,
     QHelpEvent,
     QKeyEvent,
-    QLinearGradient,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
     from classmark.workflows.terms.reading import Aligned
     from classmark.workflows.workspace import Workspace
 
-_FADE = 36
+_ELLIPSIS = 18
 
 
 class _Card(NamedTuple):
@@ -142,10 +141,7 @@ class _Sheet(QWidget):
                 if position:
                     painter.fillRect(QRectF(0, card.area.top(), card.area.width(), 1), QColor(shades.border))
                 self._paint_heading(painter, aligned, card.area, position)
-                for one in card.columns:
-                    if one.area.right() > 0 and one.area.left() < self.width():
-                        painting.paint_column(painter, *one)
-                self._paint_fades(painter, card.columns)
+                self._paint_columns(painter, card.columns)
 
     def _unfold(self, position: int) -> None:
         self.current = position
@@ -181,21 +177,18 @@ class _Sheet(QWidget):
         shares = self.tr("shares {0}").format(", ".join(aligned.precedent.shares))
         draw_text(painter, first.translated(0, line + 1), shares, shades.muted, theme.font(0.9))
 
-    def _paint_fades(self, painter: QPainter, columns: list[Placed]) -> None:
-        """A line that runs off an edge fades there."""
-        if not columns:
-            return
-        surface, clear = QColor(theme.colors().surface), QColor(theme.colors().surface)
-        clear.setAlpha(0)
-        first, last = columns[0].area, columns[-1].area
-        for edge, inward, cut in (
-            (0, _FADE, first.left() < 0),
-            (self.width(), -_FADE, last.right() > self.width()),
-        ):
-            if cut:
-                fade = QLinearGradient(edge, 0, edge + inward, 0)
-                fade.setStops([(0.1, surface), (1.0, clear)])
-                painter.fillRect(QRectF(edge, first.top() - 1, inward, first.height() + 2).normalized(), fade)
+    def _paint_columns(self, painter: QPainter, columns: list[Placed]) -> None:
+        """A block that would run off an edge is left out, and an ellipsis says that the sentence goes on."""
+        shown = [one for one in columns if painting.in_sight(one, self.width())]
+        for one in shown:
+            painting.paint_column(painter, *one)
+        painter.setPen(QColor(theme.colors().muted))
+        painter.setFont(theme.font())
+        for end, side in ((0, -_ELLIPSIS), (-1, shown[-1].area.width() if shown else 0)):
+            if shown and shown[end] is not columns[end]:
+                area = shown[end].area.translated(side, 0)
+                area.setWidth(_ELLIPSIS)
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "…")
 
     def _source(self, aligned: Aligned) -> str:
         item = aligned.case.item

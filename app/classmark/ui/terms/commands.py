@@ -4,29 +4,31 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from classmark.domain.cases import Action, Decision
+from classmark.domain.terms import Term
 from classmark.ui.curation.class_picker import ClassPicker
 from classmark.ui.review.worklist import Worklist
-from classmark.ui.terms.dialogs import EditDialog, MergeDialog, SplitDialog
+from classmark.ui.terms.dialogs import SplitDialog
+from classmark.ui.terms.editor import EntryEditor
 from classmark.ui.terms.entry_panel import Choice
+from classmark.ui.terms.merge_dialogs import MergeDialog, ask_for_name
+from classmark.ui.terms.screen import TermsScreen
 from classmark.ui.terms.wording import class_names
 from classmark.ui.widgets import shortened
 from classmark.workflows.review.deciding import decide
 from classmark.workflows.terms import editing as term_editing
+from classmark.workflows.terms.draft import surroundings
 from classmark.workflows.terms.entries import Entry, Status, statuses
 from classmark.workflows.workspace import Workspace
-
-if TYPE_CHECKING:
-    from classmark.ui.terms.page import TermsPage
 
 _MOVES = frozenset({"next", "previous"})
 
 
 class Commands(QObject):
-    def __init__(self, page: TermsPage) -> None:
+    def __init__(self, page: TermsScreen) -> None:
         super().__init__(page)
         self._page, self._desk = page, page.desk
 
@@ -36,7 +38,7 @@ class Commands(QObject):
             return _MOVES
         if entry.status is Status.EXCLUDED:
             return _MOVES | {"not_a_term", "restore"}
-        names = {*_MOVES, "search", "not_a_term", "review", "merge", "edit"}
+        names = {*_MOVES, "search", "not_a_term", "review", "merge", "edit", "link"}
         if entry.term.variants or len(entry.uses) > 1:
             names.add("split")
         if panel.choice:
@@ -58,9 +60,27 @@ class Commands(QObject):
             "review": lambda: self._review(entry),
             "merge": lambda: self._merge(entry),
             "split": lambda: SplitDialog(desk, page, entry, lines, page.show_changed).open(),
-            "edit": lambda: EditDialog(desk, page, entry.term, page.show_changed).open(),
+            "edit": lambda: self.edit(entry),
+            "link": self._link,
         }
         commands[name]()
+
+    def edit(self, entry: Entry | None) -> None:
+        """Without an entry, a new one."""
+        page, term = self._page, entry.term if entry else Term("")
+        self._desk.ask(
+            lambda workspace: surroundings(workspace, entry),
+            lambda around: EntryEditor(self._desk, page, term, around, page.show_changed).open(),
+            key=EntryEditor,
+        )
+
+    def _link(self) -> None:
+        """The selected entries or, where only one is, the list from there on."""
+        from classmark.ui.terms.link_dialog import LinkDialog
+
+        page, listed = self._page, self._page.list
+        ids = listed.selected if len(listed.selected) > 1 else listed.rows.keys[listed.view.position :]
+        LinkDialog(self._desk, page, ids, page.show_changed).open()
 
     def make_term(self, document: int, start: int, end: int) -> None:
         scheme = self._desk.scheme
@@ -87,13 +107,23 @@ class Commands(QObject):
     def _accept_whole(self, entry: Entry) -> None:
         scheme, panel = self._desk.scheme, self._page.entry
         assert panel.choice
-        decision = panel.decision(entry.term.id)
-        told = self.tr("Accepted {0} for “{1}”.").format(
-            panel.choice.name, shortened(entry.term.preferred, 60)
-        )
+        chosen = self._page.list.selected or [self._page.list.current]
+        # What was suggested, and how surely, holds only for the term on show.
+        decisions = [
+            panel.decision(entry.term.id)
+            if item == self._page.list.current
+            else Decision(item, Action.ACCEPT, panel.choice.classes)
+            for item in chosen
+        ]
+        told = self.tr("Accepted {0} for {1}.").format(panel.choice.name, self._called(entry, chosen))
         self._change(
-            lambda workspace: term_editing.accept_whole_term(workspace, scheme, decision), told, True
+            lambda workspace: term_editing.accept_whole_terms(workspace, scheme, decisions), told, True
         )
+
+    def _called(self, entry: Entry, chosen: list[int]) -> str:
+        if len(chosen) > 1 or chosen != [self._page.list.current]:
+            return self.tr("{0:,} entries").format(len(chosen))
+        return f"“{shortened(entry.term.preferred, 60)}”"
 
     def _accept_lines(self, lines: list[int]) -> None:
         scheme, panel = self._desk.scheme, self._page.entry
@@ -105,8 +135,7 @@ class Commands(QObject):
 
     def _exclude(self, entry: Entry) -> None:
         scheme, chosen = self._desk.scheme, self._page.list.selected or [entry.term.id]
-        name = shortened(entry.term.preferred, 60)
-        what = f"“{name}”" if len(chosen) == 1 else self.tr("{0:,} entries").format(len(chosen))
+        what = self._called(entry, chosen)
         if entry.status is Status.EXCLUDED:
             told = self.tr("Back in the queue: {0}.").format(what)
             self._change(lambda workspace: term_editing.restore_terms(workspace, scheme, chosen), told, True)
@@ -121,13 +150,11 @@ class Commands(QObject):
         self._desk.go("review", Worklist(entry.term.preferred, ids))
 
     def _merge(self, entry: Entry) -> None:
-        page, scheme, chosen = self._page, self._desk.scheme, self._page.list.selected
+        page, chosen = self._page, self._page.list.selected
         if len(chosen) < 2:
             MergeDialog(self._desk, page, entry.term, page.show_changed).open()
         else:
-            self._desk.change(
-                lambda ws: term_editing.merge_terms(ws, scheme, chosen), page.show_changed, source=page
-            )
+            ask_for_name(self._desk, page, chosen, page.show_changed)
 
     def _change(self, work: Callable[[Workspace], object], told: str, move_on: bool) -> None:
         page, scheme, ids = (

@@ -46,7 +46,7 @@ class Concordance(TableView):
             self.rows.reload()
             return
         scheme = self._desk.scheme
-        waiting, aside, unreviewed = self.tr("waiting"), self.tr("set aside"), self.tr("unreviewed: {0}")
+        waiting, aside, unreviewed = self.tr("waiting"), self.tr("set aside"), self.tr("{0} (unreviewed)")
 
         def fetch(workspace: Workspace, keys: Sequence[int]) -> list[_Row | None]:
             from classmark.workflows.terms.reading import lines

@@ -29,6 +29,15 @@ if TYPE_CHECKING:
     from classmark.workflows.workspace import Workspace
 
 
+def clear_quietly(search: SearchBox) -> None:
+    """Without starting a search. Its clear button listens to the same signal, and so is made anew."""
+    search.blockSignals(True)
+    search.clear()
+    search.blockSignals(False)
+    search.setClearButtonEnabled(False)
+    search.setClearButtonEnabled(True)
+
+
 class EntryList(Panel):
     # The list was read anew.
     listed = Signal(Listing)
@@ -38,7 +47,7 @@ class EntryList(Panel):
         self.set_title(self.tr("Terms"))
         self._desk = desk
         self._counts: Counter[Status] = Counter()
-        self.search = SearchBox(self.tr("Find a term"))
+        self.search = SearchBox(self.tr("Search the entries"))
         shown = (
             (self.tr("All terms"), ""),
             (self.tr("Waiting"), Status.WAITING.value),
@@ -56,9 +65,9 @@ class EntryList(Panel):
             combo(self.tr("Show"), shown, Status.WAITING.value),
             combo(self.tr("Order"), orders),
         )
-        headers = (self.tr("Term"), self.tr("Termhood"), self.tr("Freq."), self.tr("Docs"), self.tr("Class"))
-        self.rows: LazyTable[Sequence[str]] = LazyTable(desk, headers, lambda cells: cells, right=(1, 2, 3))
-        self.view = TableView(self.tr("Terms"), self.rows, (0, 10, 5, 5, 0), padding=8)
+        headers = (self.tr("Term"), self.tr("Freq."), self.tr("Class"))
+        self.rows: LazyTable[Sequence[str]] = LazyTable(desk, headers, lambda cells: cells, right=(1,))
+        self.view = TableView(self.tr("Terms"), self.rows, (0, 5, 0), padding=8)
         self.view.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self._shown = Placeholder(self.view)
         self.counts = Label(role="small", wrap=True)
@@ -78,15 +87,12 @@ class EntryList(Panel):
 
     @property
     def selected(self) -> list[int]:
-        positions = sorted(index.row() for index in self.view.selectionModel().selectedRows())
-        return [self.rows.keys[position] for position in positions]
+        return [self.rows.keys[position] for position in self.view.selected_rows()]
 
     @property
     def last_selected(self) -> int:
         """The position of the lowest selected row."""
-        return max(
-            (index.row() for index in self.view.selectionModel().selectedRows()), default=self.view.position
-        )
+        return max(self.view.selected_rows(), default=self.view.position)
 
     def load(self, keep_place: bool = True, wanted: int = 0) -> None:
         """Reads the list again. `wanted` is an entry to go to, for which any filter gives way."""
@@ -135,15 +141,13 @@ class EntryList(Panel):
             self.load(wanted=entry)
 
     def show_all(self, wanted: int = 0) -> None:
-        self.search.blockSignals(True)
-        self.search.clear()
-        self.search.blockSignals(False)
+        clear_quietly(self.search)
         self.status.setCurrentIndex(0)
         self.load(wanted=wanted)
 
     def _order_by(self, section: int) -> None:
-        if section < 4:
-            self.order.setCurrentIndex((section - 1) % 4)
+        if section < 2:
+            self.order.setCurrentIndex(self.order.findData((Order.ALPHABET, Order.FREQUENCY)[section].value))
             self.load(keep_place=False)
 
     def _show_counts(self, counts: Counter[Status]) -> None:
@@ -155,7 +159,7 @@ class EntryList(Panel):
         def fetch(workspace: Workspace, ids: Sequence[int]) -> list[Sequence[str]]:
             target = workspace.scheme(scheme)
             return [
-                self._cells(e, target) if e else ("",) * 5 for e in suggested_entries(workspace, scheme, ids)
+                self._cells(e, target) if e else ("",) * 3 for e in suggested_entries(workspace, scheme, ids)
             ]
 
         return fetch
@@ -174,5 +178,4 @@ class EntryList(Panel):
             verdict = verdict if entry.senses else self.tr("accepted in bulk")
         else:
             verdict = f"✓ {senses_text(entry, scheme)}" if entry.senses else self.tr("set aside")
-        termhood = f"{entry.term.termhood:,.1f}" if entry.term.termhood else "–"
-        return entry.term.preferred, termhood, f"{len(entry.uses):,}", f"{entry.documents:,}", verdict
+        return entry.term.preferred, f"{len(entry.uses):,}", verdict

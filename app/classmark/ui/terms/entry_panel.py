@@ -15,7 +15,7 @@ from classmark.domain.suggestions import Doubt
 from classmark.ui.desk import Desk
 from classmark.ui.review.key_button import KeyButton
 from classmark.ui.terms.concordance import Concordance
-from classmark.ui.terms.wording import class_names, senses_text, usage_text
+from classmark.ui.terms.wording import class_names, record_text, senses_text, synonyms_text, usage_text
 from classmark.ui.widgets import (
     ElidedLabel,
     Label,
@@ -25,7 +25,6 @@ from classmark.ui.widgets import (
     percent,
     plain_tip,
     row,
-    shortened,
     unmarked,
 )
 from classmark.workflows.review.suggesting import advise
@@ -60,6 +59,7 @@ class EntryPanel(Panel):
         self._choices: Sequence[Choice] = ()
         self._suggested: Classes = ()
         self.name, self.facts = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.record = ElidedLabel()
         self._group = QButtonGroup(self)
         self.options = [QRadioButton() for _ in range(CHOICES)]
         for position, option in enumerate(self.options):
@@ -78,6 +78,7 @@ class EntryPanel(Panel):
                 ("review", self.tr("Precedents"), "V"),
                 ("merge", self.tr("Merge"), "M"),
                 ("split", self.tr("Split"), "D"),
+                ("link", self.tr("Link"), "I"),
                 ("edit", self.tr("Edit"), "E"),
             )
         }
@@ -88,10 +89,13 @@ class EntryPanel(Panel):
             self.header.addWidget(button)
         self.concordance = Concordance(desk)
         self._lines = Placeholder(self.concordance)
+        # On a small screen the lines give way to the classes and the keys.
+        self._lines.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.body.addWidget(self.facts)
+        self.body.addWidget(self.record)
         self.body.addWidget(self._lines, 1)
         self.body.addLayout(
-            column(row(*self.options, self._no_choice), row(*buttons[:5], None, spacing=0), spacing=4)
+            column(*self.options, self._no_choice, row(*buttons[:5], None, spacing=0), spacing=0)
         )
         self.body.setSpacing(6)
         self.setAccessibleName(self.tr("The chosen term"))
@@ -131,13 +135,12 @@ class EntryPanel(Panel):
         self._show_choices(found.choices if found else [])
         if found and entry:
             self._suggested = found.suggested
-            variants = (
-                self.tr("also {0}").format(", ".join(entry.term.variants)) if entry.term.variants else ""
-            )
-            facts = (usage_text(entry), found.senses, variants, " ".join(entry.term.note.split()))
+            termhood = self.tr("termhood {0:,.1f}").format(entry.term.termhood) if entry.term.termhood else ""
+            facts = (usage_text(entry), found.senses, synonyms_text(entry.term), termhood)
             self.facts.setText("  ·  ".join(filter(None, facts)))
         else:
             self.facts.clear()
+        self.record.say(record_text(entry.term) if entry else "")
         self.concordance.show_occurrences([use.id for use in entry.uses] if entry else [])
         if entry and entry.uses:
             self._lines.show_content()
@@ -158,7 +161,7 @@ class EntryPanel(Panel):
             if position < len(choices):
                 choice = choices[position]
                 figure = "" if choice.confidence is None else f"  {percent(choice.confidence)}"
-                option.setText(unmarked(f"{position + 1}  {shortened(choice.name, 24)}{figure}"))
+                option.setText(unmarked(f"{position + 1}{figure}  {choice.name}"))
                 option.setToolTip(plain_tip(f"{', '.join(choice.classes)}  {choice.name}"))
         self.options[0].setChecked(True)
 

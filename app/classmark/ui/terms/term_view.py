@@ -9,7 +9,7 @@ from classmark.domain.items import Occurrence, Term
 from classmark.terms.corpus import sentence_of
 from classmark.ui.desk import Desk
 from classmark.ui.review import markup
-from classmark.ui.terms.wording import senses_text, usage_text
+from classmark.ui.terms.wording import record_text, senses_text, usage_text
 from classmark.ui.widgets import RichText, shortened
 
 if TYPE_CHECKING:
@@ -32,7 +32,8 @@ class TermView(RichText):
             (start, end), body = sentence_of(item), item.document.body
             opening += f"<p>{_marked(body[start : item.start], item.name, body[item.end : end])}</p>"
             source = f"{item.document.source_id}  {item.document.title}".strip()
-            opening += markup.paragraph(shortened(source, 140), "small")
+            page = self.tr(", p. {0}").format(number) if (number := item.document.page_at(item.start)) else ""
+            opening += markup.paragraph(shortened(source, 140) + page, "small")
         self.show_html(opening)
         label = self.tr("Other forms:")
 
@@ -46,7 +47,7 @@ class TermView(RichText):
             html = markup.paragraph("  ·  ".join(filter(None, facts)), "muted")
             if forms := [name for name in (entry.term.preferred, *entry.term.variants) if name != item.name]:
                 html += f'<p><span class="muted">{label}</span> {markup.chips(forms[:8])}</p>'
-            html += markup.paragraph(entry.term.note)
+            html += markup.paragraph(record_text(entry.term))
             return html + "".join(_excerpt(line) for line in lines if line.occurrence.id != item.id)
 
         self._desk.ask(work, lambda more: self.show_html(opening + more), key=self)

@@ -149,7 +149,7 @@ def termbase(job: Job) -> Plan:
         elif job.suffix in (".ttl", ".rdf"):
             from classmark.formats.skos_writing import write_skos
 
-            write_skos(path, records, job.scheme)
+            write_skos(path, records, job.scheme, job.options.base_uri.strip())
         else:
             write_table(job, path, *term_table.as_table(records, job.scheme.label))
 
@@ -161,16 +161,13 @@ def annotations(job: Job) -> Plan:
     concept_ids = stored.concept_ids(job.base)
     spans: defaultdict[int, list[Span]] = defaultdict(list)
     decided = set()
-    unreviewed = 0
     for item, document, start, end, term in exports.places(job.base):
         standing = job.standing(item)
         if standing.classes or standing.waiting:
-            spans[document].append(Span(start, end, standing.classes, concept_ids.get(term, "")))
-            unreviewed += standing.origin is Origin.UNREVIEWED
+            unreviewed = standing.origin is Origin.UNREVIEWED
+            spans[document].append(Span(start, end, standing.classes, concept_ids.get(term, ""), unreviewed))
         if item in job.deciders:
             decided.add(document)
-    if unreviewed:
-        job.remarks.append(f"PubTator cannot mark a class as unreviewed, as {unreviewed:,} of these are.")
 
     def state(document: int) -> str:
         return blake2b(repr(spans[document]).encode(), digest_size=8).hexdigest()

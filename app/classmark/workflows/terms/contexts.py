@@ -52,6 +52,7 @@ def _rated(document: Document, sentences: Sequence[tuple[int, int]], place: Plac
     )
     sentence = 0.5 * (last - first in _READABLE) + 0.25 * (last > len(document.title))
     source = tidy(f"{document.source_id} {document.title}") or document.public_id
+    source += f", p. {page}" if (page := document.page_at(place.start)) else ""
     return merit + sentence, Passage(tidy(body[first:last]), source)
 
 

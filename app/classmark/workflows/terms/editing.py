@@ -104,6 +104,14 @@ def merge_terms(workspace: Workspace, scheme: str, chosen: Sequence[int], name: 
     return kept.id
 
 
+def keep_apart(workspace: Workspace, scheme: str, chosen: Sequence[int]) -> int:
+    """Their merge is not proposed again. Gives the first one's id."""
+    with workspace.step(f"Keep “{_name(workspace, chosen[0])}” apart") as step:
+        ids = [_grouped(workspace, step, scheme, item).term.id for item in chosen]
+        termbase.keep_apart(step, ids)
+    return ids[0]
+
+
 def _united(terms: Sequence[Term], name: str) -> Term:
     if any(term.details.designations for term in terms):
         terms = list(map(whole, terms))
