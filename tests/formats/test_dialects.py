@@ -116,8 +116,8 @@ def test_structured_text_that_no_reader_knows_is_refused_unless_called_plain(tmp
 @pytest.mark.parametrize(
     "content, count",
     [
-        ("Gout\nBACKGROUND: Joints hurt.\nMETHODS: We asked.\nRESULTS: They do.\nCONCLUSIONS: Rest.\n", 1),
-        ("CT scan\nMR imaging\nHIV infection\n1,2-dichloroethane\nFailure, Heart\nIL-6\n", 6),
+        ("Gout\nBACKGROUND: Joints hurt.\nData Sources: We asked.\nLimits: They hurt.\nAdvice 1: Rest.\n", 1),
+        ("CT scan\nMR imaging\nHIV infection\n1,2-dichloroethane\nFailure, Heart\nIL-6\nRT Lab\ngout\n", 8),
     ],
 )
 def test_structured_abstracts_and_terms_with_acronyms_are_still_plain(tmp_path, content, count):
@@ -189,3 +189,8 @@ def test_a_skipped_row_keeps_its_cells(tmp_path):
 def test_tags_survive_a_word_processor(tmp_path):
     typeset = CITATIONS["ovid.txt"].replace("  - ", "\xa0\xa0– ").replace("Gout in", "\x1b[32mGout\0 in")
     assert items(saved(tmp_path, typeset)) == items(saved(tmp_path, CITATIONS["ovid.txt"]))
+
+
+def test_a_table_whose_titles_are_not_found_says_so(tmp_path):
+    [note] = read(saved(tmp_path, "naam,isbn\nJicht,9783161484100\n", "a.csv")).notes
+    assert "No column is read as the title" in note

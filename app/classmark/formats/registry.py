@@ -41,13 +41,14 @@ from classmark.formats.roles import guess_roles
 from classmark.formats.source import Source
 from classmark.formats.table import Table
 
+Recognise = Callable[[Source], object]
 Concepts = Callable[[Source], Iterable[concepts.Concept | Skipped]]
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
     name: str
-    recognise: Callable[[Source], object]
+    recognise: Recognise
     read: Callable[[Source, ReadOptions], Reading]
     read_scheme: Callable[[Source], list[SchemeClass]] | None = None
 
@@ -56,25 +57,18 @@ def _scheme_of(found: Concepts) -> Callable[[Source], list[SchemeClass]]:
     return lambda source: concepts.as_scheme(found(source), source.name)
 
 
-def _hierarchy(name: str, recognise: Callable[[Source], bool], found: Concepts) -> Format:
-    def read(source: Source, options: ReadOptions) -> Reading:
-        return concepts.hierarchy_as_reading(name, found(source), options)
-
-    return Format(name, recognise, read, _scheme_of(found))
-
-
-def _termbase(name: str, recognise: Callable[[Source], bool], found: Concepts) -> Format:
-    def read(source: Source, options: ReadOptions) -> Reading:
-        return concepts.as_reading(name, found(source), options)
-
-    return Format(name, recognise, read, _scheme_of(found))
+def _terminology(name: str, recognise: Recognise, found: Concepts, tree: bool = False) -> Format:
+    read = concepts.hierarchy_as_reading if tree else concepts.as_reading
+    return Format(
+        name, recognise, lambda source, options: read(name, found(source), options), _scheme_of(found)
+    )
 
 
 # The first that recognises a file reads it. Tables and plain text have no mark, and come after these.
 FORMATS = (
-    Format("MARC", marc.recognise, marc.read),
-    _termbase("TBX", tbx.recognise, tbx.concepts),
-    _termbase("MultiTerm", multiterm.recognise, multiterm.concepts),
+    Format("MARC", marc.file_of, marc.read),
+    _terminology("TBX", tbx.recognise, tbx.concepts),
+    _terminology("MultiTerm", multiterm.recognise, multiterm.concepts),
     Format("MeSH XML", mesh.recognise, mesh.read, mesh.read_scheme),
     Format("SKOS", skos.recognise, skos.read, _scheme_of(skos.concepts)),
     Format("PICA+", pica.recognise, pica.read),
@@ -87,8 +81,8 @@ FORMATS = (
     Format("PubTator", pubtator.recognise, pubtator.read),
     Format("UMLS", umls.is_concepts, umls.read),
     Format("UMLS semantic types", umls.is_types, umls.types_as_reading, umls.read_types),
-    _hierarchy("OBO", obo.recognise, obo.concepts),
-    _hierarchy("Annif vocabulary", annif.is_vocabulary, annif.concepts),
+    _terminology("OBO", obo.recognise, obo.concepts, tree=True),
+    _terminology("Annif vocabulary", annif.is_vocabulary, annif.concepts, tree=True),
     Format("Annif corpus", annif.is_corpus, annif.read_corpus),
     Format("a list of ISBNs", plain_text.is_isbn_list, plain_text.read_isbns),
 )

@@ -13,21 +13,12 @@ from classmark.domain.items import Document
 from classmark.domain.notations import SYSTEMS
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.domain.scheme import Kind
-from classmark.formats import originals, ris, term_table
+from classmark.formats import originals, ris, term_table, values
 from classmark.formats.columns import CLASS_ORIGIN, NOTATIONS
 from classmark.formats.roles import NO_IDENTIFIER, item_roles, listing
 from classmark.formats.source import tidy
 from classmark.formats.table import Table
-from classmark.formats.values import (
-    heading,
-    is_editor,
-    isbns_in,
-    keywords,
-    listed,
-    names,
-    primary_first,
-    year_in,
-)
+from classmark.formats.values import heading, is_editor, isbns_in, keywords, listed, names, year_in
 
 CONTENT = {"title", "text", "subjects", "mesh", "isbn", "term", *NOTATIONS}
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
@@ -77,11 +68,10 @@ def _ungrouped(cell: str) -> str:
     return cell.replace(found[1], "") if (found := _GROUPED.fullmatch(cell)) else cell
 
 
-def _year_of_serial(cell: str) -> str:
-    """A spreadsheet counts a date in days from the end of 1899."""
-    return (
-        str((date(1899, 12, 30) + timedelta(int(cell))).year) if re.fullmatch("[1-5][0-9]{4}", cell) else ""
-    )
+def _year(cell: str) -> str:
+    """A spreadsheet may give a date as the days since the end of 1899."""
+    serial = re.fullmatch("[1-5][0-9]{4}", cell)
+    return str((date(1899, 12, 30) + timedelta(int(cell))).year) if serial else year_in(cell)
 
 
 class _Rows:
@@ -133,7 +123,7 @@ class _Rows:
             subtitle=one("subtitle", cells),
             authors=authors,
             edition=one("edition", cells),
-            year=year if len(year) <= 4 else year_in(year) or _year_of_serial(year),
+            year=year if len(year) <= 4 else _year(year),
             language=one("language", cells),
             series=one("series", cells),
             isbns=isbns_in(map(_ungrouped, self.each("isbn", listed, cells))) if columns["isbn"] else (),
@@ -144,7 +134,7 @@ class _Rows:
             ),
             original=self.prefix + "\0".join(cells).encode(),
             main_entry="title" if authors and is_editor(authors[0]) else "",
-            headings=primary_first(mesh) if mesh else (),
+            headings=values.primary_first(mesh) if mesh else (),
         )
 
     def skipped(self, position: int, cells: list[str], reason: str) -> Skipped:
@@ -207,6 +197,8 @@ def read(table: Table, options: ReadOptions) -> Reading:
         table.notes.append(
             "PubMed's CSV has no abstracts or MeSH headings. To get them, save the search in PubMed format."
         )
+    if not {"title", "term"} & set(roles) and "" in roles:
+        table.notes.append("No column is read as the title. If one holds titles, give it that role.")
     entries = _Rows(table, roles, sample, options.notation).entries()
     return Reading(
         table.format,

@@ -50,8 +50,13 @@ def dialect_of(source: Source) -> Dialect | None:
     opening = _mended(source.opening)
     for dialect in DIALECTS:
         if start := dialect.start.search(opening[:8000]):
-            tags = fields_of(opening[start.start() :].split("\n", 200)[:200], dialect)
-            if dialect is RIS or len(dialect.layout.places.intersection(tags)) >= 1 + bool(dialect.end):
+            # A list of terms may have a line that starts with `RT`, but hardly one with `T1` too.
+            telling = {
+                tag for role in ("title", "text") for tags in dialect.layout.roles[role] for tag in tags
+            }
+            if dialect is RIS or telling.intersection(
+                fields_of(opening[start.start() :].split("\n"), dialect)
+            ):
                 return dialect
     return None
 

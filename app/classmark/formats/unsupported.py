@@ -1,7 +1,6 @@
 """Files that are not read, named for what they are and with what to do instead."""
 
 import re
-from collections import Counter
 
 from classmark.domain.errors import ClassmarkError
 from classmark.formats import xml_records
@@ -49,23 +48,15 @@ _BY_TEXT = (
 )
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
 
-# A structured abstract is prose.
-_SECTIONS = (
-    "(?i:background|intro|objective|aim|purpose|design|setting|method|material|patient|result|conclusion)"
-)
+_TAG = r"(?:[%.][A-Z0-9]|\.?[A-Z][A-Z0-9]|\d{3}[A-Z@]?|[A-Z0-9]{3,4}(?= *- )|[<\[]\w+[>\]])[-:.]?(?:\s|$)"
+# The sections of a structured abstract have names too, but they hold sentences.
+_FIELD = r"(?i:title|titel|authors?) ?[:=]|(?!.{100}|.*\w{3}\W?\.\s*$)[^\W\d][\w ()/.-]{0,30}(?::\s+\S|\s?=)"
+_COLUMNS = r".*\S(?:\t| ?\| ?| {4})\s*\S|(?:[^,;]{0,60}[,;](?! )){2}"
 # What marks a line as structure, the share of such lines that marks a file, and the cause that is given.
 _STRUCTURES = (
-    (
-        r"(?:[%.][A-Z0-9]|\.?[A-Z][A-Z0-9]|\d{3}[A-Z@]?|[A-Z0-9]{3,4}(?= *- )|[<\[]\w+[>\]])[-:.]?(?:\s|$)",
-        0.45,
-        "start with tags",
-    ),
-    (rf"(?!{_SECTIONS})[^\W\d][\w ()/.-]{{0,30}}(?::\s|:$|\s?=)", 0.45, "start with the names of fields"),
-    (
-        r".*\S(?:\t| ?\| ?| {4})\s*\S|(?:[^,;]{0,60}[,;](?! )){2}",
-        0.6,
-        "are columns with no header that it knows",
-    ),
+    (_TAG, 0.45, "start with tags"),
+    (_FIELD, 0.4, "start with the names of fields"),
+    (_COLUMNS, 0.6, "are columns with no header that it knows"),
     (r".*(?:[{}]\s*[,;]?$|</\w+>|\\\w+\{|\);$)", 0.3, "hold markup or code"),
 )
 
@@ -81,12 +72,10 @@ def _structure(opening: str) -> str:
         marked = list(filter(re.compile(pattern).match, flush))
         if len(marked) > max(2, share * len(flush)):
             return f"its lines {cause}, as in “{marked[0].strip()[:40]}”"
-    label, times = next(iter(Counter(line for line in flush if len(line) < 40).most_common(1)), ("", 0))
     if len(flush) < 0.7 * len(lines) and sum(map(len, flush)) < 40 * len(flush) > 40:
         return "its lines are headings with indented values"
-    if times > 1 and re.fullmatch(r"(?i)(?:title|titel|authors?|record)\W*", label):
-        return f"the line “{label.strip()}” comes again and again"
-    return ""
+    labels = re.findall(r"(?im)^(?:title|titel)\W*$", opening)
+    return f"the line “{labels[0].strip()}” comes again and again" if len(labels) > 1 else ""
 
 
 def refuse_structure(source: Source) -> None:

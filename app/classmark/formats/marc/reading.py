@@ -17,6 +17,7 @@ from classmark.formats.marc import class_fields, transcribed
 from classmark.formats.marc.class_fields import ClassField
 from classmark.formats.marc.record import DELIMITER, Field, Record
 from classmark.formats.marc.syntaxes import NAMES, SYNTAXES, syntax_of
+from classmark.formats.originals import Syntax
 from classmark.formats.records import BadRecordError, SetAside, each
 from classmark.formats.source import Source, tidy
 from classmark.formats.values import isbns_in, year_in
@@ -203,20 +204,18 @@ def _with_holdings(entries: Iterator[Entry | Skipped]) -> Iterator[Entry | Skipp
 class _File:
     format: str
     # The syntax in which its records are kept, how they are found, and how each gets into that syntax.
-    syntax: originals.Syntax
+    syntax: Syntax
     split: Callable[[Source], Iterable[Any]]
     raw: Callable[[Any], bytes] = bytes
 
 
-def _file_of(source: Source) -> _File | None:
+def file_of(source: Source) -> _File | None:
     if name := syntax_of(source):
         return _File(NAMES[name], name, SYNTAXES[name].split)
     if transcribed.is_json(source):
-        return _File(
-            "MARC in JSON", originals.Syntax.MARCXML, transcribed.json_records, transcribed.from_json
-        )
+        return _File("MARC in JSON", Syntax.MARCXML, transcribed.json_records, transcribed.from_json)
     if transcribed.is_lines(source):
-        return _File("MARC lines", originals.Syntax.MARCXML, transcribed.line_records, transcribed.from_lines)
+        return _File("MARC lines", Syntax.MARCXML, transcribed.line_records, transcribed.from_lines)
     return None
 
 
@@ -227,12 +226,8 @@ def _sample(source: Source, file: _File) -> Iterator[Record]:
             yield SYNTAXES[file.syntax].parse(file.raw(found), wanted)
 
 
-def recognise(source: Source) -> bool:
-    return _file_of(source) is not None
-
-
 def read(source: Source, options: ReadOptions) -> Reading:
-    file = _file_of(source)
+    file = file_of(source)
     assert file is not None
     syntax = SYNTAXES[file.syntax]
     if options.class_field or options.notation not in ("", "nlm"):
