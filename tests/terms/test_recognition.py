@@ -87,6 +87,13 @@ def test_units_numbers_groups_and_fragments_are_no_candidates():
     assert not found & {"group 1", "mg/kg", "mm", "weeks", "patients", "ventricular ejection", "differences"}
 
 
+def test_a_capital_that_only_opens_a_sentence_is_no_part_of_a_name():
+    text = "Joint effusion was seen in each joint. Crohn disease was rare."
+    extracted = extract([Document(text=text, id=1)], {})
+    names = {one.spellings(extracted.common_words)[0] for one in extracted.found}
+    assert {"joint effusion", "Crohn disease"} <= names
+
+
 def test_what_is_no_term_is_not_found_again():
     assert "heart failure" not in found_in(TRIAL, excluded=["Heart failures"])
 

@@ -1,7 +1,7 @@
 """Term recognition: the dictionary's terms, and new ones by NC-value, with variants and acronyms grouped."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -37,9 +37,18 @@ class Found:
     # Places whose spelling may mean something else, which only a curator can settle.
     ambiguous: list[Place] = field(default_factory=list)
 
-    def spellings(self) -> list[str]:
-        """The preferred form first: the commonest that is no acronym."""
-        seen = Counter(" ".join(place.spelling.split()) for place in self.places + self.ambiguous)
+    def spellings(self, common_words: Container[str] = ()) -> list[str]:
+        """The preferred form first: the commonest that is no acronym.
+
+        One of the `common_words` has a capital only because it opens a sentence.
+        """
+        found = (" ".join(place.spelling.split()) for place in self.places + self.ambiguous)
+        seen = Counter(
+            s.lower()
+            if s[1:].islower() and len(word := s.split()[0]) > 2 and word.lower() in common_words
+            else s
+            for s in found
+        )
         return sorted(seen, key=lambda s: (_is_abbreviated(s), -seen[s], s.istitle(), len(s), s))
 
 
@@ -49,6 +58,8 @@ class Extracted:
     found: list[Found]
     # The documents that are not English: they give known terms, but no new ones.
     foreign: list[Document]
+    # The words that the documents write in lower case.
+    common_words: set[str]
 
 
 def extract(
@@ -114,7 +125,8 @@ def extract(
             len(entry.places) + len(entry.ambiguous) >= min_frequency and not likely.isdisjoint(keys[meaning])
         )
     ]
-    return Extracted(sorted(kept, key=lambda entry: -entry.termhood), foreign)
+    common_words = {word for sentence in sentences for word in sentence.words if word.islower()}
+    return Extracted(sorted(kept, key=lambda entry: -entry.termhood), foreign, common_words)
 
 
 def _is_abbreviated(spelling: str) -> bool:

@@ -1,6 +1,6 @@
 """Finding terms in the abstracts: known ones become unreviewed cases, and the others join the queue."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from classmark.casebase import items, standings, termbase
@@ -10,7 +10,7 @@ from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Occurrence, Term
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Kind
-from classmark.terms.recognition.extraction import Found, extract
+from classmark.terms.recognition.extraction import Extracted, extract
 from classmark.workflows.terms.entries import Classes, Entry, Status, load_entries
 from classmark.workflows.workspace import Workspace
 
@@ -74,17 +74,17 @@ def extract_terms(
                 f"Texts that are not English, such as “{foreign[0].name[:60]}”: {len(foreign):,} of "
                 f"{len(documents):,}. New terms are found in English only; listed terms were still matched."
             )
-        _store(step, extracted.found, entries, report)
+        _store(step, extracted, entries, report)
         progress("Storing the terms", 1, 1)
     return report
 
 
-def _store(step: Step, found: Collection[Found], entries: Mapping[int, Entry], report: Extraction) -> None:
+def _store(step: Step, extracted: Extracted, entries: Mapping[int, Entry], report: Extraction) -> None:
     taken = termbase.spans(step.base)
     classified = [entry for entry in entries.values() if entry.senses]
     several = sum(len(classes) > 1 for e in classified for classes in e.senses) > _SEVERAL * len(classified)
     terms, rated, occurrences, matches = [], [], [], []
-    for one in found:
+    for one in extracted.found:
         places = [(place, True) for place in one.places] + [(place, False) for place in one.ambiguous]
         new = [(p, sure) for p, sure in places if (p.document.id, p.start, p.end) not in taken]
         if entry := entries.get(one.term):
@@ -94,7 +94,7 @@ def _store(step: Step, found: Collection[Found], entries: Mapping[int, Entry], r
             if term and termhood != entry.term.termhood:
                 rated.append(replace(entry.term, termhood=termhood))
         elif new:
-            term, classes, (preferred, *variants) = step.new_id(), (), one.spellings()
+            term, classes, (preferred, *variants) = step.new_id(), (), one.spellings(extracted.common_words)
             terms.append(Term(preferred, tuple(variants), termhood=one.termhood or _LEAST, id=term))
         for place, sure in sorted(new, key=lambda pair: (pair[0].document.id, pair[0].start)):
             taken.add((place.document.id, place.start, place.end))
