@@ -7,7 +7,7 @@ from typing import Any
 
 from classmark.casebase import items, settings, termbase
 from classmark.casebase.store import IN_FORCE, LISTED, CaseBase, Step, listed
-from classmark.casebase.term_merge import join_entries
+from classmark.casebase.term_merge import join_entries, regroup_as_they_did
 from classmark.domain.cases import Action
 from classmark.domain.identity import contradiction, with_their_edits
 from classmark.domain.items import Document
@@ -157,6 +157,7 @@ class Matching:
         _copy(
             step, other, "occurrences", "id", set(new) - lost, id=self.ids, document=self.ids, term=self.ids
         )
+        regroup_as_they_did(step, other, self.ids)
         return len(lost)
 
     def decisions(self, scheme: str, our_scheme: str, ids: Iterable[int]) -> None:
