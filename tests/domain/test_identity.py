@@ -75,4 +75,4 @@ def test_a_copy_that_repeats_what_a_curator_mended_leaves_the_mending():
 
 def test_of_a_colleagues_edits_those_count_that_do_not_cross_ours():
     ours, theirs = replace(BOOK, year="1990"), replace(BOOK, year="1991", series="Classics")
-    assert with_their_edits(ours, theirs, BOOK) == replace(ours, series="Classics")
+    assert with_their_edits([BOOK, ours], theirs) == replace(ours, series="Classics")
