@@ -96,7 +96,7 @@ class FieldsPanel(Panel):
                 self.tr("Field with your own class"), ((name, name) for name in reading.class_fields)
             )
             box.setEditable(True)
-            editor = Field(self.tr("A tag, such as 852$h"))
+            editor = Field(self.tr("None; or for example {0}").format(reading.class_fields[0]))
             box.setLineEdit(editor)
             box.activated.connect(self._choose_field)
             editor.editingFinished.connect(self._choose_field)
