@@ -2,9 +2,16 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from classmark.domain.headings import Heading
 from classmark.domain.terms import Term as Term
+
+
+# Each of a book's many occurrences asks for the body, and would copy the whole of it.
+@lru_cache(maxsize=64)
+def _joined(title: str, text: str) -> str:
+    return f"{title} {text}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +63,7 @@ class Document:
     @property
     def body(self) -> str:
         """The text that occurrences point into, laid out as PubTator counts it."""
-        return f"{self.title} {self.text}" if self.title and self.text else self.title or self.text
+        return _joined(self.title, self.text) if self.title and self.text else self.title or self.text
 
     @property
     def name(self) -> str:
