@@ -132,9 +132,7 @@ class HeadingsPanel(Panel):
         elif command == "types":
             self._begin(Listed.TYPES)
         elif command == "recommended":
-            likely = [each.heading for each in self._options if each.recommended] or [
-                each.heading for each in self._options[:1]
-            ]
+            likely = [each.heading for each in self._options if each.recommended]
             self._tick(reduce(choosing.added, likely, self._ticked))
             self._show_suggestions()
         elif option and command in ("tick", "enter") and not suggesting_now:

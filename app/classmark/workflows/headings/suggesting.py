@@ -6,6 +6,7 @@ from functools import reduce
 from classmark.casebase import standings
 from classmark.domain.headings import HEADINGS, Heading
 from classmark.domain.items import Document
+from classmark.domain.suggestions import Doubt
 from classmark.workflows.headings.choosing import added, find
 from classmark.workflows.headings.current import descriptors, updated
 from classmark.workflows.headings.qualifiers import QUALIFIERS
@@ -16,6 +17,8 @@ from classmark.workflows.workspace.heading_scheme import HeadingScheme
 _SUGGESTED = 25
 # Beyond those that would be assigned.
 _MORE = 8
+# Below this confidence a heading only fills the list.
+_LEAST = 0.01
 _FOUND = 40
 
 
@@ -75,9 +78,11 @@ def heading_sheet(workspace: Workspace, document: Document) -> HeadingSheet | No
         updated(scheme, document.accepted_headings) or own or reduce(added, classes, tuple[Heading, ...]())
     )
     rejected = standings.rejected(workspace.base, HEADINGS, [document.id])
-    found = workspace.engine(HEADINGS).suggest([document], _SUGGESTED, rejected)[0].suggestions
+    advice = workspace.engine(HEADINGS).suggest([document], _SUGGESTED, rejected)[0]
+    found = [] if advice.doubt is Doubt.NOTHING_SIMILAR else list(advice.suggestions)
     suggested = {suggestion.class_id: suggestion for suggestion in found}
-    shown = found[: sum(suggestion.selected for suggestion in found) + _MORE]
+    likely = [suggestion for suggestion in found if suggestion.selected or suggestion.confidence >= _LEAST]
+    shown = likely[: sum(suggestion.selected for suggestion in found) + _MORE]
     headings = list(ticked)
     for heading in (*own, *(_heading(scheme, suggestion.class_id) for suggestion in shown)):
         if not find(tuple(headings), heading):
