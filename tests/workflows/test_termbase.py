@@ -331,3 +331,18 @@ def test_terms_that_equal_a_schemes_labels_are_suggested_those_classes(library):
     path = library.path.with_name("out.csv")
     run_command(["suggest", str(library.path), "--output", str(path), "--top", "1"])
     assert [row["class"] for row in rows_of(path)] == ["C1", "C2"]
+
+
+def test_an_update_keeps_two_regions_of_a_language_apart(library):
+    row = {
+        "id": "1",
+        "term": "panel",
+        "term (zh-CN)": "面板",
+        "term (zh-TW)": "面板",
+        "definition (zh-TW)": "一",
+    }
+    library.load([row], "first.csv", "terms")
+    library.load([{"id": "1", "term": "panel", "definition (zh-CN)": "二"}], "second.csv", "terms")
+    details = terms(library)["panel"].details
+    assert [d.language for d in details.designations] == ["", "zh-CN", "zh-TW"]
+    assert [(p.text, p.language) for p in details.definitions] == [("一", "zh-TW"), ("二", "zh-CN")]

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from operator import attrgetter
 from typing import Any
 
 from classmark.domain.designations import (
@@ -23,28 +24,41 @@ from classmark.domain.terms import Designation, Details, Term, Usage
 
 # A slot's kind comes first in its key.
 Slots = dict[tuple[Hashable, ...], tuple[Any, ...]]
+Which = tuple[str, str, int]
 _ATTRIBUTES = ("status", "type", "part_of_speech")
+_ORDER = attrgetter("language", *_ATTRIBUTES)
 # These hold one value, so of two versions only one can stay.
 _SINGLE = ("name", "term", *_ATTRIBUTES, "link")
 _ALIKE = 0.85
 
 
+def _language(term: Term, tag: str) -> str:
+    """Its own language in any region, but `zh-CN` apart from `zh-TW`."""
+    return main_language(term) if is_main(term, tag) else tag.lower()
+
+
+def _identified(term: Term) -> dict[Which, Designation]:
+    """Each designation by its language and text, and by a number where it has those twice."""
+    designations = designations_of(term)
+    seen: Counter[tuple[str, str]] = Counter()
+    found = {}
+    for at in sorted(range(len(designations)), key=lambda at: _ORDER(designations[at])):
+        one = designations[at]
+        seen[named := (_language(term, one.language), one.text)] += 1
+        found[at] = (*named, seen[named])
+    return {found[at]: one for at, one in enumerate(designations)}
+
+
 def slots_of(term: Term) -> Slots:
     details, slots = term.details, Slots()
-    seen: Counter[tuple[str, str]] = Counter()
 
     def put(*key: Hashable, value: object) -> None:
         if value:
             slots[key] = (*slots.get(key, ()), value)
 
-    def code(language: str) -> str:
-        return language_code(language) or main_language(term)
-
     put("name", main_language(term), value=term.preferred)
     put("note", value=term.note)
-    for one in designations_of(term):
-        seen[code(one.language), one.text] += 1
-        which = code(one.language), one.text, seen[code(one.language), one.text]
+    for which, one in _identified(term).items():
         put("term", which, value=one.text)
         for name in _ATTRIBUTES if details.designations else ():
             put(name, which, value=getattr(one, name))
@@ -53,7 +67,7 @@ def slots_of(term: Term) -> Slots:
         for own in one.fields:
             put("fields", which, own.name, value=own)
     for passage in details.definitions:
-        put("definition", code(passage.language), value=passage)
+        put("definition", _language(term, passage.language), value=passage)
     for own in details.fields:
         put("field", own.name, own.language, value=own)
     for link in details.links:
@@ -137,9 +151,7 @@ def _assembled(slots: Slots, ours: Term, theirs: Term) -> Term:
     if slots == slots_of(ours):
         return ours
     main, other = main_language(ours), main_language(theirs)
-    tags = {
-        (language_code(d.language), d.text): d.language for t in (theirs, ours) for d in designations_of(t)
-    }
+    tags = {which: one.language for term in (theirs, ours) for which, one in _identified(term).items()}
     parts: dict[tuple[Hashable, ...], list[Any]] = {}
     for key, values in slots.items():
         if key[0] == "definition" and key[1] != main:
@@ -153,18 +165,14 @@ def _assembled(slots: Slots, ours: Term, theirs: Term) -> Term:
 
     (name,) = slots.get(("name", main), (ours.preferred,))
     heads = {(main, name), *([(other, theirs.preferred)] if other != main else [])}
-    stated = {
-        (language_code(d.language) or main_language(t), d.text)
-        for t in (ours, theirs)
-        for d in t.details.designations
-    }
+    stated = {which for term in (ours, theirs) if term.details.designations for which in _identified(term)}
     designations = []
     for which in (key[1] for key in slots if key[0] == "term"):
         assert isinstance(which, tuple)
         language, text, _ = which
-        tag = tags.get((language, text), "" if language == main else language)
+        tag = tags[which] or ("" if language == main else language)
         unsaid = Usage.PREFERRED if (language, text) in heads else Usage.ADMITTED
-        unsaid = Usage.UNSTATED if (language, text) in stated else unsaid
+        unsaid = Usage.UNSTATED if which in stated else unsaid
         status, kind, part = (next(iter(every(attribute, which)), "") for attribute in _ATTRIBUTES)
         designations.append(
             Designation(

@@ -173,7 +173,8 @@ class _Writer:
         self._fields(label, designation.fields)
 
     def _link(self, node: URIRef, link: Link) -> None:
-        if target := address(link):
+        # One statement has room for one caption, so a second link to the same address goes as text.
+        if (target := address(link)) and (node, ref(SKOS, "exactMatch"), URIRef(target)) not in self.graph:
             self._remark((node, ref(SKOS, "exactMatch"), URIRef(target)), link.vocabulary, link.label)
         elif link.id:
             self._say(node, ref(OWN, "link"), link_text(link))
