@@ -22,8 +22,8 @@ def year_in(date: str) -> str:
 
 
 def isbns_in(values: Iterable[str]) -> tuple[str, ...]:
-    found = [isbn for value in values for isbn in _ISBN.findall(value.upper())]
-    return tuple(dict.fromkeys([isbn.replace("-", "").replace(" ", "") for isbn in found]))
+    found = _ISBN.findall("|".join(values).upper())
+    return tuple(dict.fromkeys([isbn.replace("-", "").replace(" ", "") for isbn in found])) if found else ()
 
 
 def listed(cell: str) -> list[str]:

@@ -80,7 +80,7 @@ def _by_directory(
 def parse(raw: bytes, wanted: Container[str] | None = None) -> Record:
     base = raw.find(_FIELD_END)
     directory = raw[24 : max(base, 0)].decode("latin-1")
-    if not _DIRECTORY.fullmatch(directory):
+    if len(directory) % 12 or not (directory.isdecimal() or _DIRECTORY.fullmatch(directory)):
         raise BadRecordError("The record's leader or directory is damaged.")
     data = raw[base:]
     record = Record(Syntax.MARC, raw[:24].decode("latin-1"), [], _is_marc8(raw))

@@ -21,6 +21,8 @@ CHOICES = (*LOCAL, "060", "050", "082", "rvk", "bk")
 # $a holds the class and $b the rest.
 WITH_ITEM_NUMBER = ("050", "060", "082", "090", "092", "096")
 _IN_LOCAL_FIELD = re.compile(r", field (\d{3})(?: ([a-z0-9]))?$")
+# A quick test that most call numbers of other systems fail.
+_NLM_LETTERS = re.compile(r"[Qq][S-Zs-z]|[Ww]")
 _NAME = re.compile(r"(\d{3}) *\$? *([a-z0-9]?)")
 
 
@@ -122,12 +124,13 @@ def own_class(record: Record, class_field: ClassField) -> tuple[list[str], list[
 
 
 def _is_nlm(value: str) -> bool:
-    parsed = nlm.parse(value)
+    parsed = nlm.parse(value) if _NLM_LETTERS.search(value) else None
     return parsed is not None and nlm.is_schedule(parsed.partition(" ")[0])
 
 
 def _exported_to(record: Record) -> list[ClassField]:
-    provenance = own_provenance(record)
+    if not (provenance := own_provenance(record)):
+        return []
     links = {link for mark in provenance for link in links_of(mark)}
     in_060 = [ClassField.named("060") for f in record.fields if f.tag == "060" and links & links_of(f)]
     return [*filter(None, map(local_field_of, provenance)), *in_060][:1]
@@ -137,20 +140,15 @@ def default_class_field(sample: Iterable[Record]) -> ClassField:
     """The local field that most often holds an NLM number, unless that is rare beside 060."""
     supplied = ClassField.named("060")
     local = [ClassField.named(name) for name in LOCAL]
+    by_tag = {choice.tag: choice for choice in (*local, supplied)}
     counts: Counter[ClassField] = Counter()
     exported: Counter[ClassField] = Counter()
     size = 0
     for record in sample:
         size += 1
         exported.update(_exported_to(record))
-        counts.update(
-            {
-                choice
-                for field in record.fields
-                for choice in (*local, supplied)
-                if field.tag == choice.tag and any(map(_is_nlm, choice.values(field)))
-            }
-        )
+        held = [(choice, field) for field in record.fields if (choice := by_tag.get(field.tag))]
+        counts.update({choice for choice, field in held if any(map(_is_nlm, choice.values(field)))})
     # In a file that Classmark wrote, the field that it filled is newer than any other.
     if exported.total() * 2 > size:
         return max(exported, key=lambda field: (field.is_local, exported[field]))

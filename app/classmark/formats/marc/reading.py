@@ -29,6 +29,8 @@ _LINKING_TAGS = ("001", "003", "004", "035", "880", "883", "999")
 _TAGS = {*_DESCRIBING_TAGS, *_LINKING_TAGS, *_NAME_TAGS, *_SUBJECT_TAGS, *class_fields.NOTATION_TAGS}
 _MAIN_ENTRIES = {"100": "person", "110": "body", "111": "meeting", "245": "title"}
 _DESCRIPTOR = re.compile(r"D\d{6}(?:\d{3})?(?!\d)")
+_NOTES = (("520", "ab"), ("505", "at"))
+_PLACE = f"{DELIMITER}z"
 _WORD = re.compile(r"\w")
 _SAMPLE = 1000
 # Marks around an article that filing skips.
@@ -57,9 +59,10 @@ def _bare(text: str) -> str:
 
 def _first(fields: Fields, tags: tuple[str, ...], codes: str) -> str:
     for tag in tags:
-        for field in fields.get(tag, ()):
-            if values := field.values(codes):
-                return _bare(" ".join(values))
+        if tag in fields:
+            for field in fields[tag]:
+                if values := field.values(codes):
+                    return _bare(" ".join(values))
     return ""
 
 
@@ -69,10 +72,10 @@ def _subjects(fields: Fields) -> tuple[list[str], list[Heading], list[str]]:
     topical = sorted(fields["650"], key=lambda field: (field.body[1:2] != "2", field.body[:1] != "1"))
     subjects, mesh = [], []
     places: list[str] = []
-    for field in topical + [field for tag in _SUBJECT_TAGS[1:] for field in fields.get(tag, ())]:
+    for field in topical + [field for tag in _SUBJECT_TAGS[1:] if tag in fields for field in fields[tag]]:
         tag, body, _ = field
         subjects.append(_bare("--".join(field.values("axyzv"))))
-        if tag == "651" or f"{DELIMITER}z" in body or f"{DELIMITER}Dg" in body:
+        if tag == "651" or _PLACE in body or (tag == "689" and f"{DELIMITER}Dg" in body):
             places += map(_bare, field.values("az" if tag in ("651", "689") else "z"))
         is_mesh = body[1:2] == "2" or (body[1:2] == "7" and f"{DELIMITER}2mesh" in body.lower())
         if is_mesh and tag in ("650", "651", "655") and (name := _bare(" ".join(field.values("a")))):
@@ -110,7 +113,7 @@ def _control(fields: Fields, tag: str) -> str:
 
 
 def _names(fields: Fields, tags: tuple[str, ...]) -> tuple[str, ...]:
-    names = [_bare(" ".join(field.values("ab"))) for tag in tags for field in fields.get(tag, ())]
+    names = [_bare(" ".join(field.values("ab"))) for tag in tags if tag in fields for field in fields[tag]]
     return tuple(dict.fromkeys(filter(None, names)))
 
 
@@ -131,8 +134,13 @@ def _document(kept: list[Field], leader: str, original: bytes) -> Document:
     koha = _koha_number(fields) if "999" in fields else ""
     fixed = fields["008"][0].body if fields["008"] else ""
     language = fixed[35:38]
-    notes = [note for field in fields["520"] for note in field.values("ab")]
-    notes += [note for field in fields["505"] for note in field.values("at")]
+    notes = [note for tag, codes in _NOTES if tag in fields for f in fields[tag] for note in f.values(codes)]
+    notations = [
+        (system, tidy(value))
+        for field in kept
+        if field.tag in class_fields.NOTATION_TAGS and (system := class_fields.system_of(field))
+        for value in field.values("a")
+    ]
     return Document(
         source_id=koha or _control(fields, "001") or _first(fields, ("035",), "a"),
         title=_first(fields, ("245",), "anp") or _first(fields, ("245",), "k"),
@@ -145,14 +153,7 @@ def _document(kept: list[Field], leader: str, original: bytes) -> Document:
         isbns=isbns_in([isbn for field in fields["020"] for isbn in field.values("a")]),
         text=tidy(" ".join(notes)),
         subjects=tuple(dict.fromkeys(filter(None, subjects))),
-        notations=tuple(
-            dict.fromkeys(
-                (system, tidy(value))
-                for field in kept
-                if field.tag in class_fields.NOTATION_TAGS and (system := class_fields.system_of(field))
-                for value in field.values("a")
-            )
-        ),
+        notations=tuple(dict.fromkeys(notations)),
         original=original,
         source="" if koha else _control(fields, "003"),
         main_entry=_MAIN_ENTRIES[next(filter(fields.get, _MAIN_ENTRIES), "245")],
