@@ -1,6 +1,6 @@
 """The widgets that every page and dialog is built from."""
 
-from classmark.ui.widgets.bars import ConfidenceBar, JobBar, paint_confidence, percent
+from classmark.ui.widgets.bars import JobBar, paint_confidence, percent
 from classmark.ui.widgets.basics import (
     Button,
     ElidedLabel,
@@ -31,7 +31,6 @@ from classmark.ui.widgets.tables import LazyTable, RowTable, TableView
 
 __all__ = [
     "Button",
-    "ConfidenceBar",
     "Dialog",
     "ElidedLabel",
     "EmptyState",

@@ -2,8 +2,8 @@
 
 import time
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from classmark.ui import theme
@@ -32,24 +32,6 @@ def paint_confidence(painter: QPainter, area: QRect, confidence: float) -> None:
         painter.setBrush(QColor(shade))
         painter.drawRoundedRect(QRectF(area.left(), area.center().y() - 2, width * share, 6), 3, 3)
     painter.restore()
-
-
-class ConfidenceBar(QWidget):
-    def __init__(self, confidence: float = 0.0) -> None:
-        super().__init__()
-        self.set_confidence(confidence)
-
-    def set_confidence(self, confidence: float) -> None:
-        self._confidence = confidence
-        self.setAccessibleName(self.tr("Confidence {0}").format(percent(confidence)))
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        return QSize(110, self.fontMetrics().height())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            paint_confidence(painter, self.rect(), self._confidence)
 
 
 class JobBar(QWidget):
