@@ -60,9 +60,17 @@ class ShortcutSheet(Dialog):
             ("T", self.tr("Add a publication type")),
             ("← →", self.tr("Broader and narrower")),
         ]
+        terms = [
+            ("L", self.tr("Accept for the selected lines")),
+            ("V", self.tr("See the precedents")),
+            ("E", self.tr("Edit the entry")),
+            ("I", self.tr("Link it to MeSH")),
+            ("M", self.tr("Merge entries")),
+            ("D", self.tr("Split the entry")),
+        ]
         everywhere = _lines(entry for entry in ENTRIES.values() if entry not in REVIEW)
         panels = row(
-            _panel(self.tr("Deciding"), deciding),
+            column(_panel(self.tr("Deciding"), deciding), _panel(self.tr("On the Terms page"), terms)),
             column(
                 _panel(self.tr("Looking and moving"), looking),
                 _panel(self.tr("Among the headings"), headings),

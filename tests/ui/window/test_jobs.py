@@ -11,8 +11,9 @@ import pytest
 
 from classmark.domain.places import resource
 from classmark.ui.pages import PAGES
+from classmark.workflows.importing import import_files
 from classmark.workflows.sample import is_sample
-from classmark.workflows.workspace import engines
+from classmark.workflows.workspace import engines, opened
 
 
 class Gate:
@@ -110,13 +111,17 @@ def test_a_download_holds_up_neither_the_sample_nor_an_import_preview(user, buil
     until(lambda: user.desk.path and is_sample(user.desk.path))
 
 
-def test_ten_case_bases_opened_and_closed_leave_nothing_in_memory(user, built_sample, tmp_path):
+def test_ten_case_bases_opened_and_closed_leave_nothing_in_memory(user, tmp_path, until):
     def held(workspace):
-        return [weakref.ref(part) for part in (workspace, workspace.engine("nlm"))]
+        return [weakref.ref(part) for part in (workspace, workspace.engine("own"))]
 
+    small, rows = tmp_path / "small.classmark", "title,class\nHeart,A\nLiver,B\nHeart valves,\nLiver cells,\n"
+    (tmp_path / "rows.csv").write_text(rows, encoding="utf-8")
+    with opened(small, create=True) as workspace:
+        import_files(workspace, [tmp_path / "rows.csv"], "own")
     parts, threads = [], threading.active_count()
     for number in range(10):
-        user.open(Path(shutil.copy(built_sample, tmp_path / f"{number}.classmark")))
+        user.open(Path(shutil.copy(small, tmp_path / f"{number}.classmark")))
         user.press("Return")
         for page in PAGES if number == 0 else ():
             user.desk.go(page.name)
@@ -124,5 +129,7 @@ def test_ten_case_bases_opened_and_closed_leave_nothing_in_memory(user, built_sa
             parts.append(weakref.ref(user.window.area.current))
         parts += [*user.ask(held), weakref.ref(user.review)]
     user.press("Ctrl+W")
-    assert gc.isenabled() and [part() for part in parts if part()] == []
-    assert threading.active_count() <= threads + 2
+    # A job that was dropped may still be noticing so on its thread.
+    until(lambda: threading.active_count() <= threads)
+    gc.collect()
+    assert gc.isenabled() and [type(part()).__name__ for part in parts if part()] == []

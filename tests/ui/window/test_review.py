@@ -277,6 +277,15 @@ def test_the_class_picker_opens_on_the_recent_classes_and_their_place_in_the_tre
     assert chosen == ["WP 870"]
 
 
+def test_a_records_own_nlm_number_leads_when_it_is_imported_for_review(user, tmp_path):
+    record = "=LDR  00000nam a2200000 a 4500\n=060  00$aWL 356$bC244 2020\n=245  00$aCaplan's stroke\n"
+    (tmp_path / "one.mrk").write_text(record, encoding="utf-8")
+    with opened(tmp_path / "new.classmark", create=True) as workspace:
+        import_files(workspace, [tmp_path / "one.mrk"], "nlm", review=True)
+    user.open(tmp_path / "new.classmark")
+    assert user.review.suggestions.chosen == ("WL 356",) == tuple(offered(user)[:1])
+
+
 def test_full_record_and_precedents_are_one_key_away(curator):
     curator.press("F")
     assert "Miller, Ann" in curator.dialog.text.toPlainText()

@@ -17,7 +17,7 @@ from classmark.workflows.review.deciding import decide
 from classmark.workflows.review.queueing import decisions_before
 from classmark.workflows.review.reviewing import Sheet, accept_with_headings, record_of
 from classmark.workflows.shelving.call_numbers import Proposal, propose_call_number
-from classmark.workflows.terms.editing import accept_whole_term, mark_not_a_term
+from classmark.workflows.terms.editing import accept_whole_terms, mark_not_a_term
 from classmark.workflows.workspace import Workspace
 
 _ALWAYS = frozenset({"next", "previous", "filter", "copy", "label"})
@@ -188,13 +188,12 @@ class ReviewPage(ReviewScreen):
     def _accept_whole_term(self, sheet: Sheet) -> None:
         decision = self._decision(sheet, Action.ACCEPT, self.suggestions.chosen)
         others = [Decision(item, Action.ACCEPT, decision.classes) for item in self.queue.selected[1:]]
-        told = self.tr("Accepted {0} for {1}").format(self._named(decision.classes), self._selection(sheet))
-
-        def store(workspace: Workspace, scheme: str) -> list[int]:
-            with workspace.step(told):
-                return [i for each in (decision, *others) for i in accept_whole_term(workspace, scheme, each)]
-
-        self._store(store, lambda: self.tr("{0}, in every text.").format(told))
+        told = self.tr("Accepted {0} for {1}, in every text.").format(
+            self._named(decision.classes), self._selection(sheet)
+        )
+        self._store(
+            lambda workspace, scheme: accept_whole_terms(workspace, scheme, [decision, *others]), lambda: told
+        )
 
     def _refuse_term(self, sheet: Sheet) -> None:
         chosen, what = self.queue.selected, self._selection(sheet)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from classmark.casebase import items, queue, standings
 from classmark.domain.cases import Case, Decision, Standing
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.items import Item
+from classmark.domain.items import Document, Item
 from classmark.domain.progress import Progress, silent
 from classmark.domain.suggestions import Advice, Engine, Evidence, Precedent
 from classmark.workflows.workspace import Workspace
@@ -48,6 +48,20 @@ def load_items(workspace: Workspace, ids: Collection[int]) -> dict[int, Item]:
     return items.load(workspace.base, ids)
 
 
+def _with_proposed(workspace: Workspace, scheme: str, asked: Sequence[Item]) -> Sequence[Item]:
+    """The NLM number of a record that was imported for review is evidence, as any supplied number is."""
+    if workspace.scheme(scheme).notation != "nlm":
+        return asked
+    stored = standings.load(workspace.base, scheme, [item.id for item in asked]).values()
+    supplied = {s.item: tuple(("nlm", c) for c in s.proposed) for s in stored if s.proposed and not s.classes}
+    return [
+        replace(item, notations=supplied[item.id] + item.notations)
+        if isinstance(item, Document) and item.id in supplied
+        else item
+        for item in asked
+    ]
+
+
 def advise(
     workspace: Workspace,
     scheme: str | None,
@@ -69,7 +83,9 @@ def advise(
 
         fitted = engine or workspace.engine(name, method, progress)
         rejected = standings.rejected(workspace.base, name, part)
-        yield from zip(loaded, fitted.suggest(loaded, top, rejected, whole), strict=True)
+        yield from zip(
+            loaded, fitted.suggest(_with_proposed(workspace, name, loaded), top, rejected, whole), strict=True
+        )
 
 
 def unadvised(workspace: Workspace, scheme: str | None, item: int) -> Review:
@@ -85,7 +101,9 @@ def unadvised(workspace: Workspace, scheme: str | None, item: int) -> Review:
 def advised(workspace: Workspace, scheme: str | None, bare: Review, progress: Progress = silent) -> Review:
     name = workspace.scheme(scheme).name
     rejected = standings.rejected(workspace.base, name, [bare.item.id])
-    (advice,) = workspace.engine(name, progress=progress).suggest([bare.item], _SHOWN, rejected)
+    (advice,) = workspace.engine(name, progress=progress).suggest(
+        _with_proposed(workspace, name, [bare.item]), _SHOWN, rejected
+    )
     return replace(bare, advice=advice)
 
 
@@ -96,7 +114,7 @@ def review(workspace: Workspace, scheme: str | None, item: int) -> Review:
 def grounds(workspace: Workspace, scheme: str | None, item: Item, class_id: str) -> Grounds:
     """For any class, suggested or not."""
     name = workspace.scheme(scheme).name
-    evidence = workspace.engine(name).explain(item, class_id)
+    evidence = workspace.engine(name).explain(_with_proposed(workspace, name, [item])[0], class_id)
     cases = {
         c.item.id: c
         for c in standings.precedents(workspace.base, name, [p.item for p in evidence.precedents])
