@@ -23,8 +23,8 @@ from classmark.domain.errors import ClassmarkError
 from classmark.domain.headings import HEADINGS
 from classmark.domain.progress import silent
 from classmark.domain.subjects import without_headings
-from classmark.workflows.headings.suggesting import heading_sheet
 from classmark.workflows.importing import import_files
+from classmark.workflows.review.heading_options import heading_sheet
 from classmark.workflows.review.reviewing import sheet
 from classmark.workflows.workspace import opened
 from classmark.workflows.workspace.methods import method_for

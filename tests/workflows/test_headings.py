@@ -14,10 +14,10 @@ from classmark.domain.subjects import with_accepted, without_headings
 from classmark.workflows.headings import cases, choosing
 from classmark.workflows.headings.current import current_headings, descriptors
 from classmark.workflows.headings.deciding import save_headings
-from classmark.workflows.headings.suggesting import describe, heading_sheet, search_headings
 from classmark.workflows.importing import import_files
 from classmark.workflows.library.merging import merge_case_base
 from classmark.workflows.quality.auditing import run_audit
+from classmark.workflows.review.heading_options import describe, heading_sheet, search_headings
 from classmark.workflows.workspace import history
 from heading_fixtures import DESCRIPTORS, DIURETICS, EPILEPSY, HEART_FAILURE, LIVER_CIRRHOSIS, install_mesh
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from classmark.casebase.layout import APPLICATION_ID
 from classmark.domain.errors import ClassmarkError
 from classmark.formats.writing import Output, own_file, replacing
 
-APPLICATION_ID = int.from_bytes(b"CLMK")
 FORMAT_VERSION = 2
 # How long to wait for another window's write before saying that the file is busy.
 PATIENCE_SECONDS = 15.0

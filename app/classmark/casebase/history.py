@@ -4,7 +4,8 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
-from classmark.casebase.store import LISTED, SEPARATOR, CaseBase, listed
+from classmark.casebase.layout import SEPARATOR
+from classmark.casebase.store import LISTED, CaseBase, listed
 from classmark.domain.headings import HEADINGS
 
 # A revision's number and uuid, which name one state of the case-base.

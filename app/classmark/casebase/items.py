@@ -3,18 +3,15 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import fields
-from functools import lru_cache
 from hashlib import blake2b
-from itertools import dropwhile
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
 from classmark.casebase import file
-from classmark.casebase.store import IN_FORCE, LISTED, CaseBase, Step, listed, pack, unpack
-from classmark.domain.headings import Heading
+from classmark.casebase.details import pack_details, unpack_details
+from classmark.casebase.layout import IN_FORCE
+from classmark.casebase.store import LISTED, CaseBase, Step, listed, pack, unpack
 from classmark.domain.items import Document, Item, Occurrence
 from classmark.domain.reading import Reading
 from classmark.domain.terms import Details, Term
@@ -25,37 +22,20 @@ _CONTENT = "title, subtitle, authors, edition, year, language, series, isbns, te
 # The columns of a document, here and among the reference records.
 DOCUMENT = f"source_id, {_CONTENT}, details"
 _TERM = "preferred, variants, source_id, note, language, termhood, id, details"
-# The fields that follow `id` share the column `details`, as JSON, so a new one needs no migration.
-_DETAILS = [field.name for field in dropwhile(lambda field: field.name != "id", fields(Document))][1:]
 _FULLEST_FIRST = {
     syntax.encode(): rank
     for rank, syntax in enumerate((Syntax.MARC, Syntax.MARCXML, Syntax.MRK, Syntax.RIS, Syntax.ROW))
 }
-_details_of = attrgetter(*_DETAILS)
 
 
 def columns_of(document: Document) -> tuple[str, ...]:
     """The values for DOCUMENT."""
     d = document
-    details = {name: value for name, value in zip(_DETAILS, _details_of(d), strict=True) if value}
     return (
         *(d.source_id, d.title, d.subtitle, pack(d.authors), d.edition, d.year, d.language, d.series),
         *(pack(d.isbns), d.text, pack(d.subjects), pack(map(" ".join, d.notations))),
-        _encode(details) if details else "",
+        pack_details(d),
     )
-
-
-def _packed_heading(h: Heading) -> str:
-    return pack((h.name, h.id, "P" * h.primary + "T" * h.publication_type, *h.qualifiers))
-
-
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_packed_heading).encode
-
-
-@lru_cache(50_000)
-def _heading(packed: str) -> Heading:
-    name, descriptor, marks, *qualifiers = unpack(packed)
-    return Heading(name, descriptor, tuple(qualifiers), "P" in marks, "T" in marks)
 
 
 def digest(columns: tuple[str, ...]) -> bytes:
@@ -68,14 +48,10 @@ def document_of(row: Any) -> Document:
     source_id, title, subtitle, authors, edition, year, language, series, isbns, text, *rest = row
     subjects, notations, packed, item = rest
     pairs = tuple([value.partition(" ")[::2] for value in unpack(notations)])
-    details = json.loads(packed) if packed else {}
-    for name, value in details.items():
-        if isinstance(value, list):
-            details[name] = tuple(map(_heading, value) if name.endswith("headings") else value)
     return Document(
         *(source_id, title, subtitle, unpack(authors), edition, year, language, series),
         *(unpack(isbns), text, unpack(subjects), pairs, b"", item),
-        **details,
+        **unpack_details(packed),
     )
 
 

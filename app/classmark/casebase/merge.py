@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from classmark.casebase import items, settings, termbase
-from classmark.casebase.store import IN_FORCE, LISTED, CaseBase, Step, listed
+from classmark.casebase.layout import IN_FORCE
+from classmark.casebase.store import LISTED, CaseBase, Step, listed
 from classmark.casebase.term_merge import join_entries, regroup_as_they_did
 from classmark.domain.cases import Action
 from classmark.domain.identity import contradiction, with_their_edits

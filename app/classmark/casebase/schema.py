@@ -11,9 +11,8 @@ from zlib import crc32
 
 from sqlite_utils import Database, Migrations
 
-from classmark.casebase.file import APPLICATION_ID
-from classmark.casebase.items import columns_of
-from classmark.casebase.store import IN_FORCE, versioned_tables
+from classmark.casebase.details import pack_details
+from classmark.casebase.layout import APPLICATION_ID, IN_FORCE, versioned_tables
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry
@@ -149,7 +148,7 @@ def _details_from_marc(db: Database) -> None:
             if syntax in SYNTAXES:
                 entry = entry_of(0, SYNTAXES[syntax].parse(raw), ClassField.named(class_field))
                 if isinstance(entry, Entry) and isinstance(entry.item, Document):
-                    details = columns_of(entry.item)[-1]
+                    details = pack_details(entry.item)
                     db.execute("UPDATE all_documents SET details = ? WHERE id = ?", [details, document])
 
 

@@ -1,7 +1,6 @@
 """An open case-base, and the steps by which it changes."""
 
 import json
-import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
@@ -9,18 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from classmark.casebase import file
+from classmark.casebase.layout import IN_FORCE, SEPARATOR, versioned_tables
 
 # The rows of a JSON array, for `id IN {LISTED}` with `listed(ids)` as the parameter.
 LISTED = "(SELECT value FROM json_each(?))"
-# Between the values of a list in one column; no reader lets this control character through.
-SEPARATOR = "\x1f"
-# Which rows of an `all_` table count. A `+` keeps SQLite from choosing that column's index.
-IN_FORCE = "+added NOT IN undone AND (+removed IS NULL OR +removed IN undone)"
-
-
-def versioned_tables(connection: sqlite3.Connection) -> list[str]:
-    query = "SELECT substr(name, 5) FROM sqlite_schema WHERE type = 'table' AND name GLOB 'all_*'"
-    return [name for (name,) in connection.execute(query)]
 
 
 def listed(values: Iterable[int | str]) -> str:

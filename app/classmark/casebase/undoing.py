@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from classmark.casebase import history, schemes
 from classmark.casebase.history import Done
-from classmark.casebase.store import IN_FORCE, LISTED, CaseBase, listed, unpack, versioned_tables
+from classmark.casebase.layout import IN_FORCE, versioned_tables
+from classmark.casebase.store import LISTED, CaseBase, listed, unpack
 from classmark.domain.errors import ClassmarkError
 
 # The columns in which no two rows in force agree.

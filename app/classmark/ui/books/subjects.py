@@ -7,7 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from classmark.ui.desk import Desk
 from classmark.ui.widgets import Field, RowTable, TableView
-from classmark.workflows.headings.suggesting import Option, search_headings
+from classmark.workflows.review.heading_options import Option, search_headings
 
 
 class SubjectsField(Field):

@@ -32,6 +32,7 @@ from classmark.workflows.library import browsing
 from classmark.workflows.library.browsing import CaseRow, Node
 from classmark.workflows.review import editing
 from classmark.workflows.workspace import Workspace
+from classmark.workflows.workspace.shelves import shelf_of
 
 _SET_ASIDE = "set aside"
 _IN_SIGHT = 40
@@ -97,7 +98,7 @@ class BrowsePage(Page):
         scheme, unused = self._scheme, self.unused.isChecked()
 
         def read(workspace: Workspace, _: Progress) -> list[Node]:
-            cases = browsing.shelf_of(workspace, workspace.scheme(scheme)).combinations.total()
+            cases = shelf_of(workspace, workspace.scheme(scheme)).combinations.total()
             return [Node("", "", self.tr("All cases"), 0, cases), *browsing.tree(workspace, scheme, unused)]
 
         def show(nodes: list[Node]) -> None:

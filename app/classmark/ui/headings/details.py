@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from classmark.domain.cases import Origin
 from classmark.domain.headings import Heading
 from classmark.ui.widgets import Panel, RichText, shortened
-from classmark.workflows.headings.suggesting import Descriptor
+from classmark.workflows.review.heading_options import Descriptor
 
 _ENTRY_TERMS = 8
 _PRECEDENTS = 5

@@ -9,7 +9,7 @@ from classmark.ui.widgets import RowTable, TableView, is_enter, paint_confidence
 from classmark.ui.widgets.painting import RowPainter, draw_text
 from classmark.ui.widgets.tables import Index
 from classmark.workflows.headings.choosing import Chosen, find
-from classmark.workflows.headings.suggesting import Option
+from classmark.workflows.review.heading_options import Option
 
 Key = Qt.Key
 # Here these keys mean the highlighted heading; elsewhere on the page they mean the class.

@@ -14,9 +14,10 @@ from classmark.ui.headings.details import HeadingDetails
 from classmark.ui.headings.options import OptionList
 from classmark.ui.review.key_button import KeyButton
 from classmark.ui.widgets import Button, Label, Panel, SearchBox, row
-from classmark.workflows.headings import cases, choosing, suggesting
+from classmark.workflows.headings import cases, choosing
 from classmark.workflows.headings.choosing import Chosen, key_of
-from classmark.workflows.headings.suggesting import Descriptor, HeadingSheet, Option
+from classmark.workflows.review import heading_options
+from classmark.workflows.review.heading_options import Descriptor, HeadingSheet, Option
 
 _ANY_HEIGHT = (1 << 24) - 1
 
@@ -107,7 +108,7 @@ class HeadingsPanel(Panel):
         self._show_suggestions()
         if document:
             self._desk.ask(
-                lambda workspace: suggesting.heading_sheet(workspace, document),
+                lambda workspace: heading_options.heading_sheet(workspace, document),
                 lambda sheet: self._show_sheet(document, sheet),
                 key=self,
                 failed=self._fail,
@@ -153,12 +154,12 @@ class HeadingsPanel(Panel):
             self._tick(changes[command]())
         elif command == "qualifiers":
             self._include(option)
-            self._desk.ask(lambda w: suggesting.qualifiers_for(w, heading), self._offer, key=self.search)
+            self._desk.ask(lambda w: heading_options.qualifiers_for(w, heading), self._offer, key=self.search)
             self._qualifiers, self._subject = (), heading
             self._begin(Listed.QUALIFIERS)
         elif document:
             self._desk.ask(
-                lambda workspace: suggesting.describe(workspace, document, heading),
+                lambda workspace: heading_options.describe(workspace, document, heading),
                 lambda found: self._walk(found, command == "narrower"),
                 key=self.search,
             )
@@ -251,7 +252,9 @@ class HeadingsPanel(Panel):
             else:
                 self.details.say(self.tr("The installed MeSH does not have this heading."))
 
-        self._desk.ask(lambda w: suggesting.describe(w, document, option.heading), show, key=self.details)
+        self._desk.ask(
+            lambda w: heading_options.describe(w, document, option.heading), show, key=self.details
+        )
 
     def _begin(self, listed: Listed) -> None:
         self._listed = listed
@@ -291,7 +294,7 @@ class HeadingsPanel(Panel):
             self._listed = Listed.TYPES if types else Listed.FOUND
             title = self.tr("Publication types") if types else self.tr("Headings found")
             self._desk.ask(
-                lambda workspace: suggesting.search_headings(workspace, query, types),
+                lambda workspace: heading_options.search_headings(workspace, query, types),
                 lambda found: arrive(found, title, self.tr("MeSH has no such term.")),
                 key=(self.search, take),
             )

@@ -8,12 +8,12 @@ from classmark.domain.items import Document
 from classmark.domain.progress import Progress, silent
 from classmark.domain.suggestions import Engine, Suggestion
 from classmark.formats.csv_file import write_csv
+from classmark.workflows.review.decision_rows import SUGGESTION_COLUMNS
 from classmark.workflows.review.suggesting import advise, waiting
 from classmark.workflows.shelving.call_numbers import Shelver
 from classmark.workflows.shelving.policy import is_shelved
 from classmark.workflows.workspace import Workspace
 
-COLUMNS = ("id", "rank", "class", "label", "confidence", "selected", "precedents")
 _CHUNK = 20_000
 
 
@@ -58,5 +58,5 @@ def write_suggestions(
                         *([call_number(item, s.class_id, rank)] if call_numbers else ()),
                     )
 
-    write_csv(output, (*COLUMNS, "call number") if call_numbers else COLUMNS, rows())
+    write_csv(output, (*SUGGESTION_COLUMNS, "call number") if call_numbers else SUGGESTION_COLUMNS, rows())
     return len(ids), unanswered

@@ -1,1 +1,1 @@
-"""MeSH headings: as cases, as suggestions beside the class, and as decisions."""
+"""MeSH headings: as the installed MeSH has them, as cases, and as decisions."""

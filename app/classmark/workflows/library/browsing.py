@@ -4,21 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from weakref import WeakKeyDictionary
 
 from classmark.casebase import curation, items, queue, standings
-from classmark.casebase.shelf import Shelf
 from classmark.domain.cases import Origin, Standing
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Item
-from classmark.domain.notations import SYSTEMS
-from classmark.domain.notations.shelving import natural_key
 from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Scheme
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.searching import matching
-
-_SHELVES: WeakKeyDictionary[Workspace, dict[tuple[str, str], Shelf]] = WeakKeyDictionary()
+from classmark.workflows.workspace.shelves import shelf_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +44,6 @@ class Event:
     suggested: tuple[str, ...] = ()
     confidence: float | None = None
     note: str = ""
-
-
-def shelf_of(workspace: Workspace, scheme: Scheme) -> Shelf:
-    key = SYSTEMS[scheme.notation].shelf_key if scheme.notation else natural_key
-    shelves = _SHELVES.setdefault(workspace, {})
-    shelf = shelves.setdefault((scheme.name, scheme.notation), Shelf(scheme.name, key))
-    shelf.catch_up(workspace.base)
-    return shelf
 
 
 def tree(workspace: Workspace, scheme: str | None, unused: bool = False) -> list[Node]:

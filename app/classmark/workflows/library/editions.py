@@ -12,10 +12,10 @@ from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Scheme, SchemeClass
 from classmark.formats.cancellations import read_cancellations
 from classmark.formats.csv_file import write_csv
-from classmark.workflows.library.browsing import shelf_of
 from classmark.workflows.shelving.call_numbers import with_call_numbers
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.schemes import add_unlisted, load_scheme
+from classmark.workflows.workspace.shelves import shelf_of
 
 # How far down the suggestions a successor is looked for.
 _DEPTH = 100

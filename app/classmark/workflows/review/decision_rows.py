@@ -15,6 +15,8 @@ from classmark.formats.roles import guess_roles
 from classmark.formats.table_items import several
 from classmark.formats.values import isbns_in, listed, year_in
 
+# The table that `suggest` and `link` write, and that comes back with the decisions in it.
+SUGGESTION_COLUMNS = ("id", "rank", "class", "label", "confidence", "selected", "precedents")
 # As Excel spells them in several languages, and as people type them.
 _YES = {"1", "true", "wahr", "vrai", "verdadero", "yes", "y", "ja", "j", "x", "✓"}
 _NO = {"", "0", "false", "falsch", "faux", "falso", "no", "n", "nein", "-"}

@@ -10,9 +10,9 @@ from classmark.domain.call_number import CallNumber, parts_of
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.labels import Stock, label_pages
 from classmark.formats.pdf_pages import write_pdf
-from classmark.workflows.library.browsing import shelf_of
 from classmark.workflows.shelving.shelf_list import begins_with, shelf_scheme
 from classmark.workflows.workspace import Workspace
+from classmark.workflows.workspace.shelves import shelf_of
 
 _TARGET = "labels"
 

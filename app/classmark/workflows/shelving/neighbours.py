@@ -4,8 +4,8 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from classmark.casebase import items
-from classmark.workflows.library.browsing import shelf_of
 from classmark.workflows.workspace import Workspace
+from classmark.workflows.workspace.shelves import shelf_of
 
 
 @dataclass(frozen=True, slots=True)

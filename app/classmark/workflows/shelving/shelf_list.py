@@ -19,9 +19,9 @@ from classmark.domain.scheme import Kind, Scheme
 from classmark.formats.csv_file import write_csv
 from classmark.formats.pdf_pages import write_pdf
 from classmark.formats.xlsx import write_xlsx
-from classmark.workflows.library.browsing import shelf_of
 from classmark.workflows.shelving.records import shelved_at
 from classmark.workflows.workspace import Workspace
+from classmark.workflows.workspace.shelves import shelf_of
 
 _CHUNK = 2000
 

@@ -22,7 +22,7 @@ from classmark.terms.linking.linker import Linker, Offer, Precedents, precedents
 from classmark.terms.linking.mentions import Mention, looks_short, mentions_of
 from classmark.terms.linking.names import Words, words_of
 from classmark.terms.linking.vocabulary import Vocabulary, mesh_vocabulary
-from classmark.workflows.exporting.suggestions import COLUMNS
+from classmark.workflows.review.decision_rows import SUGGESTION_COLUMNS
 from classmark.workflows.terms import editing
 from classmark.workflows.terms.entries import Entry
 from classmark.workflows.workspace import Workspace
@@ -197,5 +197,5 @@ def write_links(
             for term, offers in zip(terms, answers, strict=True):
                 yield from rows_of(term.public_id, term.preferred, offers)
 
-    write_csv(output, COLUMNS, rows())
+    write_csv(output, SUGGESTION_COLUMNS, rows())
     return len(asked) + len(listed)

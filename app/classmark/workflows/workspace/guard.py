@@ -3,7 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from classmark.casebase import file, files
+from classmark.casebase import files
+from classmark.casebase.layout import APPLICATION_ID
 from classmark.casebase.store import CaseBase
 from classmark.domain.errors import ClassmarkError
 from classmark.formats.records import PROCESS
@@ -32,7 +33,7 @@ def checked(base: CaseBase, path: Path, includes: str = "") -> Output:
             f"{path.name} cannot be read, so it is not replaced; if another program has it open, close it."
         ) from None
     suffix = path.resolve().suffix.lower()
-    if head[68:72] == file.APPLICATION_ID.to_bytes(4) or (head and suffix in _CASE_BASE_SUFFIXES):
+    if head[68:72] == APPLICATION_ID.to_bytes(4) or (head and suffix in _CASE_BASE_SUFFIXES):
         raise ClassmarkError(f"{path.name} is a case-base, which is never replaced; choose another name.")
     known = files.known(base)
     if any(not entry.batch and _is_input(entry, path, fingerprint) for entry in known):
