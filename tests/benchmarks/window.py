@@ -77,7 +77,7 @@ class Bench:
         self.until(lambda: True, 0)
 
     def report(self, name, text):
-        print(f"{name:44}{text:38}window held at most {self.held * 1000:4.0f} ms", flush=True)
+        print(f"{name:46}{text:38}window held at most {self.held * 1000:4.0f} ms", flush=True)
         self.held = 0.0
 
     def timed(self, name, act, finish):

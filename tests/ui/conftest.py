@@ -2,14 +2,17 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from classmark.workflows.sample import sample_path
 from driving import Driver
 
 
 @pytest.fixture
-def user(qapp):
+def user(qapp, monkeypatch):
     """A user in front of the real window, at the start screen. An unexpected error fails the test."""
+    # A file chooser that the test has not answered itself is cancelled, or it would wait for ever.
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: 0)
     driver = Driver()
     errors = []
     driver.desk.failed.connect(errors.append)

@@ -75,10 +75,11 @@ class PrecedentsPanel(Panel):
             )
         if aligned:
             return "".join(parts)
-        rows = [
-            self._precedent(place, precedent, case, [shortened(name(c), 18) for c in case.classes[:3]])
-            for place, (precedent, case) in enumerate(support.grounds.precedents)
-        ]
+        rows = []
+        for place, (precedent, case) in enumerate(support.grounds.precedents):
+            # The caption that all of them share is in the title.
+            shown = [c for c in case.classes if c != support.class_id or name(c) == c]
+            rows.append(self._precedent(place, precedent, case, [shortened(name(c), 24) for c in shown[:3]]))
         if not rows:
             none = self.tr("No earlier case of {0} resembles this item.").format(name(support.class_id))
             return "".join([*parts, markup.paragraph(none, "muted")])
@@ -111,7 +112,7 @@ class PrecedentsPanel(Panel):
             lines.append(f'<span class="muted">{escape(shares)}</span>')
         cell = f'style="padding: 7px 0; border-top: 1px solid {shades.border}"'
         classes = "<br>".join(map(escape, names))
-        width = max(map(theme.metrics(bold=True).horizontalAdvance, names)) + 18
+        width = max(map(theme.metrics(bold=True).horizontalAdvance, names), default=0) + 18
         return (
             f"<tr><td {cell}>{'<br>'.join(lines)}</td>"
             f'<td {cell} align="right" width="{width}">'
