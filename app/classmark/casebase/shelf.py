@@ -80,15 +80,13 @@ class Shelf:
         return ordered
 
 
-def in_class(base: CaseBase, scheme: str, class_id: str) -> dict[int, str]:
-    """The call numbers of the books whose first class this is. Read afresh, so it holds inside a step too."""
+def in_class(base: CaseBase, scheme: str, class_id: str) -> list[tuple[int, str, str, str]]:
+    """Id, call number, title and language of the books whose first class this is, as they are just now."""
     # What parts one class from the next in the column sorts before a space.
-    return dict(
-        base.rows(
-            "SELECT item, call_number FROM standings WHERE scheme = ?1 AND classes >= ?2"
-            " AND classes < ?2 || ' ' AND call_number != ''",
-            *(scheme, class_id),
-        )
+    return base.rows(
+        "SELECT item, call_number, title, language FROM standings CROSS JOIN documents ON id = item"
+        " WHERE scheme = ?1 AND classes >= ?2 AND classes < ?2 || ' ' AND call_number != '' ORDER BY +item",
+        *(scheme, class_id),
     )
 
 

@@ -49,7 +49,7 @@ def run(args: Namespace) -> None:
             )
         chosen = policy.chosen(workspace, scheme)
     if chosen:
-        why = "as you have set it"
+        why = "as this case-base keeps it"
     elif guess.evidence:
         why = f"as guessed from {counted(guess.evidence, 'call number')} of yours"
     else:

@@ -156,31 +156,39 @@ class _Filing:
 class ClassShelf:
     """The books of one class, among which a new one must file."""
 
-    def __init__(self, class_id: str, books: Iterable[tuple[Document, str]] = ()) -> None:
+    def __init__(self, class_id: str, books: Iterable[tuple[Document | None, str]] = ()) -> None:
         self.class_id = class_id
         # By place and the cutter's first letter: only these compete for a cutter.
         self._runs: defaultdict[tuple[str, str], list[tuple[_Filing, CallNumber]]] = defaultdict(list)
         self._by_title: defaultdict[str, list[tuple[_Filing, CallNumber]]] = defaultdict(list)
         self._taken: set[str] = set()
+        self._last: tuple[Document, _Filing] | None = None
         for document, call_number in books:
             self.add(document, call_number)
 
-    def add(self, document: Document, call_number: str) -> None:
+    def _filing(self, document: Document) -> _Filing:
+        """A book is asked about several times running."""
+        if not self._last or self._last[0] is not document:
+            self._last = document, _Filing.of(document, self.class_id)
+        return self._last[1]
+
+    def add(self, document: Document | None, call_number: str) -> None:
+        """Without its book, a number only counts as taken."""
         if number := parts_of(call_number, self.class_id):
             self._taken.add(_identity(number))
-            if number.cutter:
-                book = _Filing.of(document, self.class_id), number
+            if number.cutter and document:
+                book = self._filing(document), number
                 self._runs[number.place, number.cutter.lstrip(".")[0]].append(book)
                 self._by_title[book[0].title].append(book)
 
     def other_edition(self, document: Document) -> CallNumber | None:
         """The call number of the latest other edition."""
-        filing = _Filing.of(document, self.class_id)
+        filing = self._filing(document)
         editions = [n for other, n in self._by_title.get(filing.title, ()) if filing.is_edition_of(other)]
         return max(editions, key=lambda number: number.year, default=None)
 
     def new_number(self, document: Document, policy: Policy, place: str = "") -> CallNumber:
-        filing = _Filing.of(document, self.class_id)
+        filing = self._filing(document)
         dated = policy.year and not document.serial and not nlm.is_serial_form(self.class_id)
         number = CallNumber(self.class_id, place, year=_year(document) * dated, prefix=policy.prefix)
         if policy.class_only:
@@ -218,14 +226,26 @@ class ClassShelf:
 
     def unique(self, number: CallNumber, document: Document) -> CallNumber:
         """The number itself if it is free, or else with a year, a letter after the year, or a number."""
+        if not self.has(number):
+            return number
 
         def options() -> Iterator[CallNumber]:
-            yield number
             if year := number.year[:4] or _year(document):
                 yield from (replace(number, year=year + letter) for letter in ("", *ascii_lowercase))
             yield from (replace(number, rest=f"{number.rest} no.{n}".strip()) for n in count(2))
 
         return next(option for option in options() if not self.has(option))
+
+
+def bearing_on(book: Document, class_id: str, shelf: Iterable[tuple[int, str, str, str]]) -> Iterator[int]:
+    """Of a class's (id, call number, title, language), those that may be its editions or rival its cutter."""
+    filing = _Filing.of(book, class_id)
+    initial = cutters.cutter_of(filing.entry)[:1]
+    for item, call_number, title, language in shelf:
+        number = parts_of(call_number, class_id)
+        rival = number and number.cutter.lstrip(".")[:1] == initial
+        if rival or cutters.without_article(title, language) == filing.title:
+            yield item
 
 
 def example(policy: Policy, notation: str) -> str:
@@ -256,6 +276,8 @@ def _work_mark(filing: _Filing, sharing: Sequence[tuple[str, str]]) -> str:
     word = re.sub("[^a-z]", "", filing.work)
     marks = {mark.lower() for _, mark in sharing}
     alike = [(work, mark.lower()) for work, mark in sharing if mark[:1].lower() == word[:1]]
+    if not alike:
+        return word[:1].upper() if filing.by_subject else word[:1]
     options = [word[:1], word[:2], *(word[:1] + letter for letter in ascii_lowercase), word[:3], word[:4]]
     free = [option for option in options if option not in marks] if word else []
     fitting = (m for m in free if all((mark < m) == (work < filing.work) for work, mark in alike))

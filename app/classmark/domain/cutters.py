@@ -62,14 +62,14 @@ def article_length(title: str, language: str) -> int:
 
 
 @lru_cache(maxsize=50_000)
-def _without_article(title: str, language: str) -> str:
+def without_article(title: str, language: str) -> str:
     # An `@` is how PICA marks the first word that files.
     title = re.sub(r"^[^@]{0,12}(?<![^ '’])@", "", title)
     return letters(title[article_length(title, language) :])
 
 
 def filing_title(document: Document) -> str:
-    return _without_article(document.title, document.language)
+    return without_article(document.title, document.language)
 
 
 @lru_cache(maxsize=50_000)
@@ -97,7 +97,7 @@ def without_role(author: str) -> tuple[str, str]:
 
 
 def _name(name: str, kind: str = "") -> str:
-    return _without_article(name, "en") if is_body(name, kind) else person(name)
+    return without_article(name, "en") if is_body(name, kind) else person(name)
 
 
 def author_entry(document: Document) -> str:

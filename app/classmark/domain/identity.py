@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from operator import attrgetter
 from typing import Any
 
 from classmark.domain.items import Document
@@ -19,6 +20,7 @@ _FILLERS = {"a", "an", "and", "for", "in", "of", "on", "the", "to", "das", "der"
 _FIELDS = [field.name for field in fields(Document) if field.name not in ("id", "source_id", "original")]
 # A later copy adds to these, and never takes from them.
 _GATHERED = ("isbns", "subjects", "about", "places", "headings")
+_described = attrgetter("title", "subtitle", "authors", "year", "edition", "isbns")
 
 
 def words(text: str) -> set[str]:
@@ -86,6 +88,8 @@ def contradiction(one: Document, other: Document) -> str:
     """What plainly tells two records apart, such as "ISBN"; empty if nothing does."""
     if one.source and other.source and one.source.casefold() != other.source.casefold():
         return "source"
+    if one.title and _described(one) == _described(other):
+        return ""
     same_isbn = bool(_isbns(one) & _isbns(other))
     if one.isbns and other.isbns and not same_isbn:
         return "ISBN"

@@ -111,3 +111,25 @@ def test_the_cutters_letter_is_that_of_real_call_numbers(library, shared_data):
                     kind = "person" if book.main_entry == "person" else "other"
                     agree[kind].append(ours[:1] == real.cutter.lstrip(".")[0])
     assert all(len(found) > 20 and sum(found) >= 0.9 * len(found) for found in agree.values())
+
+
+def test_a_guess_that_books_were_numbered_by_outlasts_a_vendors_file(library):
+    library.load([{"title": f"Own {n}", "call number": f"WB {100 + n} SMI"} for n in range(20)])
+    library.load([{"id": "new", "title": "Heart"}], "queue.csv")
+    library.decide("new", "WG 200")
+    library.load(
+        [{"title": f"E-book {n}", "call number": f"WB 18 S{n + 2} 2020"} for n in range(50)], "v.csv"
+    )
+    assert proposal(library).text == "WG 370 MUL"
+    assert run_command(["call-numbers", str(library.path), "--guess"]) == 0
+    assert proposal(library).text == "WG 370 M85h 2020"
+
+
+def test_one_book_gets_the_number_that_it_would_get_in_a_batch(library):
+    rows = [("Heart", "Müller, Al", "M85h 2020"), ("The health care", "Müller, Jo", "A12x 2010")]
+    rows += [("Lungs", "Moss, Bo", "M9l 2001"), ("Veins", "Abel, Cy", "A14v 2001")]
+    library.load([{"title": t, "author": a, "call number": f"WG 370 {mark}"} for t, a, mark in rows])
+    other = Document(title="Valves", authors=("Mullins, Di",), year="2020", id=99)
+    for book, expected in ((BOOK, "WG 370 A12x 2020"), (other, "WG 370 M95v 2020")):
+        in_batch = call_numbers_for(library.workspace, None, [(book, "WG 370"), (other, "WB 100")])
+        assert proposal(library, book=book).text == in_batch[0] == expected

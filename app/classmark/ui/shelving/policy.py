@@ -106,7 +106,7 @@ class PolicyDialog(Dialog):
     def _arrive(self, notation: str, guess: policy.Guess, chosen: Policy | None) -> None:
         self._notation, self._guess = notation, guess.policy
         if chosen:
-            self.explanation.say(self.tr("This is how your library has set it."))
+            self.explanation.say(self.tr("This is the way that your case-base keeps."))
         elif guess.evidence:
             self.explanation.say(
                 self.tr("This is guessed from {0:,} of your call numbers.").format(guess.evidence)

@@ -51,7 +51,7 @@ class DocumentMatcher:
     def store(self, entries: Sequence[tuple[Entry, Document]]) -> list[int]:
         """Each entry's document id; 0 for a row that is skipped."""
         rows = [(entry, d, columns := items.columns_of(d), items.digest(columns)) for entry, d in entries]
-        candidates = [self._candidates(document, digest) for _, document, _, digest in rows]
+        candidates = (self._candidates(document, digest) for _, document, _, digest in rows if self._free)
         self._stored = items.documents(self._step.base, {item for found in candidates for item in found})
         self._came_as = self._stored | items.as_imported(self._step.base, self._stored)
         ids, new, originals, matches = [], [], [], []
@@ -101,7 +101,9 @@ class DocumentMatcher:
 
     def _match(self, entry: Entry, document: Document, digest: bytes) -> int | None:
         """The document that the record is; 0 if it is new, None if that cannot be told."""
-        free, name = self._namesakes(document, digest), document.source_id
+        free, name = self._namesakes(document, digest) if self._free else {}, document.source_id
+        if not free and name not in self._source_ids:
+            return 0
         same = free.get(digest)
         if same and len({self._load(same[-1]).source, document.source} - {""}) < 2:
             return same.pop()

@@ -11,6 +11,7 @@ from classmark.domain.items import Document
 from classmark.domain.scheme import Kind, Scheme
 from classmark.workflows.headings.deciding import carry_to_documents
 from classmark.workflows.shelving.call_numbers import call_number_in, with_call_numbers
+from classmark.workflows.shelving.policy import is_shelved, keep_guess
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.schemes import add_unlisted
 
@@ -33,6 +34,8 @@ def decide(workspace: Workspace, scheme: str | None, decisions: Sequence[Decisio
         kind = Kind.DOCUMENTS if isinstance(found[ids[0]], Document) else Kind.TERMS
         target = workspace.schemes.join(step, workspace.scheme(scheme, kind).name, kind)
         decisions = with_call_numbers(workspace, target, [_checked(d, target) for d in decisions])
+        if is_shelved(target) and any(decision.action in _ASSIGNING for decision in decisions):
+            keep_guess(workspace, step, target)
         now = standings.load(workspace.base, target.name, ids)
         for decision in decisions:
             now[decision.item] = _after(now.get(decision.item, Standing(decision.item)), decision, step.id)

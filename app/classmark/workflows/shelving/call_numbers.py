@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from classmark.casebase import items, standings
 from classmark.casebase.shelf import in_class
-from classmark.domain.call_number import CallNumber, ClassShelf, parts_of
+from classmark.domain.call_number import CallNumber, ClassShelf, bearing_on, parts_of
 from classmark.domain.cases import Action, Decision, Standing
 from classmark.domain.items import Document
 from classmark.domain.scheme import Scheme
@@ -35,6 +35,8 @@ def _parts(scheme: Scheme, call_number: str) -> CallNumber | None:
 
 def call_number_in(scheme: Scheme, typed: str) -> str:
     """The whole call number, if the text holds more than a class."""
+    if typed in scheme.classes:
+        return ""
     parts = _parts(scheme, typed.strip("[] ")) if is_shelved(scheme) and " - " not in typed else None
     if parts is None or parts == CallNumber(parts.class_id):
         return ""
@@ -53,12 +55,15 @@ class Shelver:
         self._policy, self.table = policy_of(workspace, scheme), table_g(workspace)
         self._standings = standings.load(self._base, scheme.name, ids)
         self._shelves: dict[str, ClassShelf] = {}
+        self._alone = len(ids) == 1
 
-    def shelf(self, class_id: str) -> ClassShelf:
+    def shelf(self, document: Document, class_id: str) -> ClassShelf:
+        """For one book alone, only the few records that bear on its number are loaded."""
         if class_id not in self._shelves:
-            numbers = in_class(self._base, self._scheme.name, class_id)
-            books = items.documents(self._base, numbers)
-            self._shelves[class_id] = ClassShelf(class_id, ((books[i], numbers[i]) for i in sorted(books)))
+            rows = in_class(self._base, self._scheme.name, class_id)
+            wanted = bearing_on(document, class_id, rows) if self._alone else (row[0] for row in rows)
+            books = items.documents(self._base, wanted)
+            self._shelves[class_id] = ClassShelf(class_id, ((books.get(row[0]), row[1]) for row in rows))
         return self._shelves[class_id]
 
     def takes_place(self, class_id: str) -> bool:
@@ -72,7 +77,7 @@ class Shelver:
 
     def number(self, document: Document, class_id: str, given: str = "") -> str:
         """`given`, or else the book's present number, is kept; under another class, all but its class is."""
-        present, shelf = self.present(document, class_id), self.shelf(class_id)
+        present, shelf = self.present(document, class_id), self.shelf(document, class_id)
         text = given or present
         old = _parts(self._scheme, text) or parts_of(text, class_id)
         if old and old.class_id == class_id:
@@ -94,7 +99,7 @@ class Shelver:
     def shelve(self, document: Document, class_id: str, given: str = "") -> str:
         """Its number, which the books after it must then reckon with."""
         text = self.number(document, class_id, given)
-        self.shelf(class_id).add(document, text)
+        self.shelf(document, class_id).add(document, text)
         return text
 
 
@@ -138,7 +143,8 @@ def propose_call_number(
     if not is_shelved(target):
         return Proposal(CallNumber(class_id), "")
     shelver = Shelver(workspace, target, [document.id])
-    edition = None if shelver.present(document, class_id) else shelver.shelf(class_id).other_edition(document)
+    shelf = shelver.shelf(document, class_id)
+    edition = None if shelver.present(document, class_id) else shelf.other_edition(document)
     text = shelver.number(document, class_id)
     number = parts_of(text, class_id) or CallNumber(class_id)
     takes_place, place = shelver.takes_place(class_id), shelver.table.of_code(number.place)

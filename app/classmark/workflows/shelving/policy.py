@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from classmark.casebase import exports, files, items, settings
 from classmark.casebase.shelf import imports_stamp, latest_imported
+from classmark.casebase.store import Step
 from classmark.domain.call_number import CLASS_ONLY, CallNumber, Cutter, Policy, guess_policy, parts_of
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.scheme import Kind, Scheme
@@ -18,6 +19,8 @@ from classmark.formats.place_codes import read_place_codes
 from classmark.workflows.workspace import Workspace
 
 _SAMPLE = 1000
+# A guess that rests on fewer call numbers is not worth holding on to.
+_ENOUGH = 20
 _TABLE_G = "table g"
 # A bare class in such a field is the whole call number; in 060 or a column named "class" it says nothing.
 _CALL_NUMBER_FIELD = re.compile(r"^(?:09\d|852|9\d\d|209A)|call.?n|shelf.?mark|signatur", re.IGNORECASE)
@@ -63,13 +66,24 @@ def guessed(workspace: Workspace, scheme: Scheme) -> Guess:
     return guesses[scheme.name][1]
 
 
+def _key(scheme: Scheme) -> str:
+    return f"call numbers/{scheme.name}"
+
+
 def chosen(workspace: Workspace, scheme: Scheme) -> Policy | None:
-    stored = json.loads(settings.get(workspace.base, f"call numbers/{scheme.name}") or "null")
+    """The policy that the case-base keeps: one that was set, or a guess that books were numbered by."""
+    stored = json.loads(settings.get(workspace.base, _key(scheme)) or "null")
     return stored and replace(Policy(**stored), cutter=Cutter(stored["cutter"]))
 
 
 def policy_of(workspace: Workspace, scheme: Scheme) -> Policy:
     return chosen(workspace, scheme) or guessed(workspace, scheme).policy
+
+
+def keep_guess(workspace: Workspace, step: Step, scheme: Scheme) -> None:
+    """Once a book is numbered by it, a later file with another library's numbers must not change it."""
+    if not chosen(workspace, scheme) and (guess := guessed(workspace, scheme)).evidence >= _ENOUGH:
+        settings.put(step, _key(scheme), json.dumps(asdict(guess.policy)))
 
 
 def set_policy(workspace: Workspace, scheme: Scheme, policy: Policy | None) -> None:
@@ -81,7 +95,7 @@ def set_policy(workspace: Workspace, scheme: Scheme, policy: Policy | None) -> N
             raise ClassmarkError(f"“{policy.prefix}” cannot be a prefix: it would be read as the class.")
     if policy != chosen(workspace, scheme):
         with workspace.step("Change how call numbers are made") as step:
-            settings.put(step, f"call numbers/{scheme.name}", json.dumps(policy and asdict(policy)))
+            settings.put(step, _key(scheme), json.dumps(policy and asdict(policy)))
 
 
 @lru_cache(maxsize=4)
