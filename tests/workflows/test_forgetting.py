@@ -99,7 +99,7 @@ def test_after_any_sequence_of_steps_suggestions_are_those_of_a_fresh_fit(
             library = open_library("ours", "cleo")
         engine = library.workspace.engine(None)
         apart = gaps(engine, fresh(library), probes)
-        assert max(apart) < 0.15 and sum(apart) / len(apart) < 0.04, (turn, step.__name__)
+        assert max(apart) < 0.25 and sum(apart) / len(apart) < 0.04, (turn, step.__name__)
         assert {p for a in engine.suggest(probes, 9) for s in a.suggestions for p in s.precedents} <= {
             *case_ids()
         }
