@@ -24,9 +24,9 @@ from classmark.workflows.workspace.known_schemes import built_in
 from labelled import Library, Situations, knowing, labelled
 
 ALL = ("nlm", "mesh", "encoder")
-TITLE = Document()
+TITLE = Document(subtitle="subtitle")
 # As a cataloguer might type a book in: with headings, but no summary and no number of another system.
-TYPED = Document(subjects=("",), authors=("",), year="0")
+TYPED = Document(subtitle="subtitle", subjects=("",), authors=("",), year="0")
 # MeSH's check tags, which stand beside a subject as a rare second category does.
 COMPANIONS = ("Infant, Newborn", "Aged", "Pregnancy")
 # mesh_indexing.py has learnt from the articles before this one, so they are never asked about.
@@ -81,6 +81,8 @@ def _catalogue(sets: Path) -> Situations:
                 yield from _asked(f"bk {len(known)} {size}", scheme, others[:size], own[part::7], [TITLE])
             yield from _asked(f"bk {len(known)} None", scheme, others, own, [TITLE])
     with knowing():
+        for others, own in folds[3:]:
+            yield from _asked("bk 0 None", scheme, others, own)
         # Cases from a part of the scheme only, and a queue from all of it.
         others, own = folds[2]
         for field, _ in Counter(case.classes[0][:2] for case in others).most_common(6)[1::2]:

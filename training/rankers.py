@@ -2,7 +2,7 @@
 
     python training/rankers.py documents ../shared/data/sets [--work FOLDER] [--validate]
 
-`headings` and `terms` are the other two. Only the labelled parts of the sets are read, and none of OHSUMED.
+`nlm`, `headings` and `terms` are the others. Only labelled parts are read, and none of OHSUMED.
 With --work, the signals are kept in a folder, and taken from it if they are there. With --validate nothing is
 saved: a fifth of each situation is held out, and scored by this ranker and by scikit-learn's boosted trees.
 """
@@ -14,20 +14,35 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from classmark.domain.places import resource
 from classmark.engine.arrays import Array, slices
-from classmark.engine.ranker import Ranker, Schedule, Signals
+from classmark.engine.ranker import Ranker, Scale, Schedule, Signals
 from document_situations import document_situations, heading_situations
 from term_situations import term_situations
 
 SITUATIONS = {"documents": document_situations, "headings": heading_situations, "terms": term_situations}
-SCHEDULES = {
-    "documents": Schedule(16_000, 0.003, 0.002),
-    "headings": Schedule(5_000, 0.003, 0.003),
-    "terms": Schedule(8_000, 0.003, 0.002),
+
+
+class Recipe(NamedTuple):
+    kind: str
+    schedule: Schedule
+    # A signal may only raise a score if the right candidates stand out in it by so much of its deviation.
+    telling: float = 0.6
+    # The names of the situations that it learns from.
+    names: str = ""
+
+
+RECIPES = {
+    "documents": Recipe("documents", Schedule(30_000, 0.004, 0.0003), names="(?!nlm)"),
+    # Few records have NLM classes, and users' records can match the guide far better than these do. So this
+    # ranker is held back the more, and it learns from `bk` what many cases are worth.
+    "nlm": Recipe("documents", Schedule(8_000, 0.003, 0.005), 0.05, r"nlm|bk \S+ (?!0 |30 |200 )"),
+    "headings": Recipe("headings", Schedule(6_000, 0.004, 0.003)),
+    "terms": Recipe("terms", Schedule(14_000, 0.004, 0.0005)),
 }
 # The boosted trees see one wrong candidate in so many, weighted up, which keeps their table in memory.
 SAMPLED = 8
@@ -49,9 +64,28 @@ def gathered(ranker: str, sets: Path, work: Path | None) -> Named:
     return found
 
 
-def trained(situations: list[Signals], schedule: Schedule) -> Ranker:
+def scales(situations: list[Signals], telling: float) -> dict[str, Scale]:
+    seen = defaultdict(list)
+    for signals in situations:
+        sample = signals[:50]
+        present, values = sample.candidates >= 0, sample.values.astype(np.float32)
+        # How far each right candidate stands above the others of its item.
+        usual = (values * present[..., None]).sum(1, keepdims=True) / present.sum(1).clip(1)[:, None, None]
+        margins = np.where(sample.right[..., None], values - usual, np.nan)
+        for name, *columns in zip(signals.names, values[present].T, margins[present].T, strict=True):
+            seen[name].append(np.stack(columns))
+    found = {}
+    for name, parts in seen.items():
+        values, margins = np.hstack(parts)
+        deviation = values.std() + 0.1
+        found[name] = Scale(values.mean(), deviation, np.nanmean(margins) > telling * deviation)
+    return found
+
+
+def trained(situations: list[Signals], recipe: Recipe) -> Ranker:
     # A small situation comes up less often, or the network would learn it by heart.
-    return Ranker.untrained(situations).trained(situations, schedule, [len(s) ** 0.75 for s in situations])
+    turns = [len(signals) ** 0.75 for signals in situations]
+    return Ranker.untrained(scales(situations, recipe.telling)).trained(situations, recipe.schedule, turns)
 
 
 def boosted(situations: list[Signals], names: tuple[str, ...]) -> Probabilities:
@@ -101,22 +135,21 @@ def held_out(situations: Named) -> tuple[list[Signals], Named]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ranker", choices=SITUATIONS)
+    parser.add_argument("ranker", choices=RECIPES)
     parser.add_argument("sets", type=Path)
     parser.add_argument("--work", type=Path)
     parser.add_argument("--validate", action="store_true")
     arguments = parser.parse_args()
-    situations, schedule = (
-        gathered(arguments.ranker, arguments.sets, arguments.work),
-        SCHEDULES[arguments.ranker],
-    )
+    recipe = RECIPES[arguments.ranker]
+    found = gathered(recipe.kind, arguments.sets, arguments.work)
+    situations = [one for one in found if re.match(recipe.names, one[0])]
     if arguments.validate:
         kept, tested = held_out(situations)
-        ranker = trained(kept, schedule)
+        ranker = trained(kept, recipe)
         report("the network", ranker.probabilities, tested)
         report("boosted trees", boosted(kept, ranker.names), tested)
     else:
-        ranker = trained([signals for _, signals in situations], schedule)
+        ranker = trained([signals for _, signals in situations], recipe)
         np.savez_compressed(resource("rankers", f"{arguments.ranker}.npz"), **ranker.arrays)
 
 

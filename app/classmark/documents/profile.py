@@ -56,6 +56,7 @@ _GUIDED = 12
 _FIELDS: dict[str, dict[str, Any]] = {
     "subjects": {"subjects": (), "headings": (), "accepted_headings": (), "places": (), "about": ()},
     "notations": {"notations": ()},
+    "subtitle": {"subtitle": ""},
     "text": {"text": ""},
     "authors": {"authors": ()},
     "series": {"series": ""},
@@ -85,8 +86,9 @@ class DocumentProfile(Profile):
             open_encoder() if self.compares_meaning and are_few(case_count, len(scheme.classes)) else None
         )
         self._meaning = NearInMeaning(encoder, vectors) if encoder else None
-        # The guide and its rules bring candidates of their own.
-        self.candidates += _GUIDED * self._nlm
+        if self._nlm:
+            # The guide and its rules bring signals and candidates of their own.
+            self.ranker, self.candidates = "nlm", self.candidates + _GUIDED
 
     @classmethod
     def restore(cls, scheme: Scheme, arrays: Mapping[str, Array]) -> "DocumentProfile":
@@ -124,7 +126,7 @@ class DocumentProfile(Profile):
         if ids and self._case_count < PLENTY and EncoderSource.suits(scheme):
             yield EncoderSource(scheme, ids) if self._meaning else ForThinRecords(EncoderSource(scheme, ids))
 
-    def meet(self, items: Sequence[Item]) -> Iterable[str]:
+    def named_classes(self, items: Sequence[Item]) -> Iterable[str]:
         rulings = map(ruling, _documents(items)) if self._nlm else ()
         supplied = (class_id for d in _documents(items) for class_id in supplied_class(self.scheme, d))
         return [*supplied, *(ruled.class_id for ruled in rulings if ruled)]
@@ -158,16 +160,19 @@ class DocumentProfile(Profile):
         return [Split([work_key(d) or d.public_id for d in documents], _TUNED_ON)]
 
     def as_new(self, items: Sequence[Item], like: Sequence[Item] | None) -> list[Item]:
+        def having(documents: Sequence[Item], name: str) -> float:
+            return sum(bool(getattr(document, name)) for document in documents) / max(len(documents), 1)
+
+        # A field is hidden in just so many cases that they have it no more often than the batch does.
+        kept = {name: having(like, name) / (having(items, name) or 1) if like else 1 for name in _FIELDS}
+
         def thinned(document: Document) -> Document:
             lot = crc32(document.name.encode(errors="replace"))
-            if like is None:
-                model = Document() if document.title and lot % _TITLE_ONLY == 0 else document
-            else:
-                model = cast(Document, like[lot % len(like)]) if like else document
+            cut = like is None and document.title and lot % _TITLE_ONLY == 0
             lacking = [
                 blanks
                 for name, blanks in _FIELDS.items()
-                if getattr(document, name) and not getattr(model, name)
+                if getattr(document, name) and (cut or lot / 2**32 >= kept[name])
             ]
             return (
                 replace(document, **{k: v for blanks in lacking for k, v in blanks.items()})

@@ -20,6 +20,8 @@ _TOO_CLOSE = 0.7
 _GROUNDED, _OVER_CHANCE = 0.3, 6
 # A class below this adds nothing to the mass of a broader one.
 _NEGLIGIBLE = 0.004
+# Where no independent class reaches the threshold, the first is still selected from this probability.
+_FIRST_SELECTED = 0.1
 _CITED = 3
 
 
@@ -30,7 +32,7 @@ def advice_for(found: Consultation, scorer: Scorer, top: int, similar: float) ->
     order = np.arange(len(batch))[:, None], np.argsort(-chances, 1, kind="stable")
     numbers, chances, independent = signals.candidates[order], chances[order], signals.independent[order]
     selected = np.where(independent, chances >= scorer.threshold, np.cumsum(~independent, 1) == 1)
-    selected[:, 0] = True
+    selected[:, 0] |= chances[:, 0] >= _FIRST_SELECTED
     kept = np.maximum((chances > _NEGLIGIBLE).sum(1), np.minimum((chances >= 0).sum(1), top))
     near = (found.closeness >= similar) | (chances[:, 0] >= max(_GROUNDED, _OVER_CHANCE / len(batch.classes)))
     ids, cited, closeness = batch.classes.ids, _cited(batch, numbers[:, :top]), batch.near.similarity[:, 0]

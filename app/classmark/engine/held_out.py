@@ -11,7 +11,7 @@ from classmark.domain.items import Item
 from classmark.domain.progress import Progress, silent
 from classmark.engine.arrays import Array, slices
 from classmark.engine.consulting import Consultation
-from classmark.engine.folds import FOLDS, fold_numbers, folds, group_hashes
+from classmark.engine.folds import FOLDS, folds, group_hashes
 from classmark.engine.model import Model, Trainer
 from classmark.engine.ranker import Signals
 from classmark.engine.source import at
@@ -74,12 +74,14 @@ class HeldOut:
     ) -> Iterator[T]:
         """`hashes` are the groups of all cases. About `limit` of the `tested` places are asked about."""
         count = FOLDS * (2 if len(hashes) in _FEW_CASES else 1)
-        # No more is held out than is asked about.
-        count = max(count, len(tested) // limit) if limit else count
-        parts, numbers = folds(hashes[tested], limit, count), fold_numbers(hashes, count)
+        # Where few of the cases are tested, fewer folds leave out as little.
+        count = max(
+            2, -(-count * len(tested) // max(len(hashes), 1)), len(tested) // (limit or len(hashes) or 1)
+        )
+        parts = folds(hashes[tested], limit, count)
         for done, part in enumerate(parts):
             progress("Testing on held-out cases", done, len(parts))
-            yield from self.ask(numbers != numbers[tested[part[0]]], tested[part], like, then)
+            yield from self.ask(~np.isin(hashes, hashes[tested[part]]), tested[part], like, then)
 
     def for_tuning(self, progress: Progress = silent) -> list[Signals]:
         """The signals of enough trusted cases, held out in each of the profile's ways."""
@@ -92,7 +94,8 @@ class HeldOut:
         for split in self._state.profile.splits(self.cases):
             if split.wanted:
                 hashes = group_hashes(split.groups)
-                ordered = usable[np.argsort(hashes[usable], kind="stable")]
+                newest = usable[-split.newest :]
+                ordered = newest[np.argsort(hashes[newest], kind="stable")]
                 turns = np.arange(len(ordered)) - np.searchsorted(hashes[ordered], hashes[ordered])
                 tested = np.sort(ordered[turns < _MOST_OF_A_GROUP])
                 found += self.by_folds(hashes, tested, split.wanted, None, lambda _, c: c.signals, progress)

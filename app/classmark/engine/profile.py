@@ -24,6 +24,8 @@ class Split(NamedTuple):
     groups: Sequence[str]
     # How many held-out cases are enough to tune the ranker.
     wanted: int
+    # Only so many of the last cases are held out for that; 0 for all.
+    newest: int = 0
 
 
 class Profile(ABC):
@@ -44,9 +46,12 @@ class Profile(ABC):
     # Whether an item takes several classes even while no case shows it.
     several = False
 
-    @abstractmethod
-    def meet(self, items: Sequence[Item]) -> Iterable[str]:
-        """Called before anything is asked of these items. Gives the classes that they themselves name."""
+    def meet(self, items: Sequence[Item]) -> None:  # noqa: B027 (a hook that most kinds do not need)
+        """Called before anything else is asked about these items."""
+
+    def named_classes(self, items: Sequence[Item]) -> Iterable[str]:
+        """Classes that the items themselves bring, which can be suggested though the scheme lacks them."""
+        return ()
 
     @abstractmethod
     def examples(self, item: Item) -> list[Any]:

@@ -4,8 +4,8 @@ A small network scores each candidate. Candidates compete with one another and w
 independent one stands alone. Trained by log loss on held-out cases, its outputs are calibrated. Its first
 weights are matched with the signals by name, so sources can come and go.
 
-More evidence for a class never lowers its score. That keeps the order sensible for items that are unlike any
-that the network was trained on.
+Its score never falls as a signal that is marked as rising goes up. That keeps the order sensible for items
+that are unlike any that it was trained on.
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,11 +20,6 @@ from classmark.engine.arrays import Array
 
 _HIDDEN = 48
 _BATCH = 64
-# So many items of each set give a signal its scale.
-_SAMPLE = 50
-_LEAST_SCALE = 0.1
-# A signal is evidence for a class if the right candidates stand out by this much of its scale.
-_TELLING = 0.25
 _LARGEST_LOGIT = 30
 # The arrays that have a row for each signal, and what they hold for one that was never trained.
 _BY_SIGNAL = {"mean": 0, "scale": 1, "first": 0, "direct": 0, "rising": 0}
@@ -59,6 +54,15 @@ class Signals:
         return cls(parts[0].names, *arrays)
 
 
+class Scale(NamedTuple):
+    """How a signal's values spread."""
+
+    mean: float
+    deviation: float
+    # Whether it is evidence for a class, more of which must never lower the score.
+    rising: bool
+
+
 class Schedule(NamedTuple):
     steps: int
     rate: float
@@ -72,37 +76,23 @@ class Ranker:
         self.names: tuple[str, ...] = tuple(arrays["names"].tolist())
 
     @classmethod
-    def untrained(cls, sets: Sequence[Signals], seed: int = 0) -> "Ranker":
-        """For every signal in these sets, which also give each its scale."""
-        seen: dict[str, list[Array]] = {}
-        for signals in sets:
-            sample = signals[:_SAMPLE]
-            present, values = sample.candidates >= 0, sample.values.astype(np.float32)
-            # How far each candidate stands above the others of its item, counted for the right ones.
-            usual = (values * present[..., None]).sum(1, keepdims=True) / present.sum(1).clip(1)[
-                :, None, None
-            ]
-            margins = np.where(sample.right[..., None], values - usual, np.nan)
-            for name, *columns in zip(signals.names, values[present].T, margins[present].T, strict=True):
-                seen.setdefault(name, []).append(np.stack(columns))
-        pairs, random = [np.hstack(parts) for parts in seen.values()], np.random.default_rng(seed)
-        scale = np.array([values.std() + _LEAST_SCALE for values, _ in pairs])
-        rising = np.array([np.nanmean(margins) for _, margins in pairs]) > _TELLING * scale
+    def untrained(cls, scales: Mapping[str, Scale], seed: int = 0) -> "Ranker":
+        random, (mean, scale, rising) = np.random.default_rng(seed), np.array(list(scales.values())).T
         arrays = {
-            "mean": np.array([values.mean() for values, _ in pairs]),
+            "mean": mean,
             "scale": scale,
             "rising": rising,
-            "first": random.normal(0, 0.5 * len(seen) ** -0.5, (len(seen), _HIDDEN)),
+            "first": random.normal(0, 0.5 * len(scales) ** -0.5, (len(scales), _HIDDEN)),
             "first_bias": np.zeros(_HIDDEN),
             "second": random.exponential(1 / _HIDDEN, (_HIDDEN, _HIDDEN // 2)),
             "second_bias": np.zeros(_HIDDEN // 2),
             "last": random.exponential(0.1, _HIDDEN // 2),
-            "direct": np.zeros(len(seen)),
+            "direct": np.zeros(len(scales)),
             "bias": np.full(1, -3.0),
         }
         return cls(
             {name: array.astype(np.float32) for name, array in arrays.items()}
-            | {"names": np.array(list(seen))}
+            | {"names": np.array(list(scales))}
         )
 
     def knowing(self, names: Sequence[str]) -> "Ranker":

@@ -78,7 +78,8 @@ class State:
     def meet(self, items: Sequence[Item]) -> bool:
         """Whether the items name classes that were not known, for which a model has no column yet."""
         known = len(self.classes)
-        self.classes.number(self.profile.meet(items))
+        self.profile.meet(items)
+        self.classes.number(self.profile.named_classes(items))
         if len(self.classes) > known:
             self.change((), ())
         return len(self.classes) > known
@@ -160,7 +161,7 @@ def _extended(
     table: CaseTable, cases: Sequence[Case], profile: Profile, classes: Classes, row_of: dict[int, int]
 ) -> tuple[CaseTable, list[Any]]:
     """The table with these cases, and the examples that need a new row, which `row_of` gains."""
-    classes.number(profile.meet([case.item for case in cases]))
+    profile.meet([case.item for case in cases])
     classes.number(class_id for case in cases for class_id in case.classes)
     new: list[Any] = []
 

@@ -98,9 +98,8 @@ class TermProfile(Profile):
             Votes(self.places),
         ]
 
-    def meet(self, items: Sequence[Item]) -> Iterable[str]:
+    def meet(self, items: Sequence[Item]) -> None:
         self.places.meet(items)
-        return ()
 
     def examples(self, item: Item) -> list[Form]:
         return self.places.acronyms.forms(item)

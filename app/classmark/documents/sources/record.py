@@ -50,7 +50,9 @@ class SuppliedNumber:
 
     def consult(self, batch: Batch) -> Opinion:
         numbers = batch.classes.numbers
-        supplied = ([numbers[c] for c in supplied_class(self._scheme, d)] for d in batch.examples)
+        supplied = (
+            [numbers[c] for c in supplied_class(self._scheme, d) if c in numbers] for d in batch.examples
+        )
         return Opinion(hints=[Hint("supplied number", _SUPPLIED, indicator(supplied, len(numbers)))])
 
     def reasons(self, item: Item, class_id: str) -> list[str]:
@@ -90,6 +92,7 @@ class Rulings:
         found = [
             (place, ruled) for place, document in enumerate(batch.examples) if (ruled := ruling(document))
         ]
+        found = [(place, ruled) for place, ruled in found if ruled.class_id in batch.classes.numbers]
         places = np.array([place for place, _ in found], np.int64)
         numbers = np.array([batch.classes.numbers[ruled.class_id] for _, ruled in found], np.int64)
         unlike = np.clip(1 - batch.near.similarity[places, 0] / _LIKE_BOOK, 0, 1)
