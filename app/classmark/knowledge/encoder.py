@@ -1,5 +1,6 @@
 """The installed text encoder, which gives texts of like meaning vectors that lie near each other."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Sequence
@@ -21,7 +22,6 @@ MODEL, TOKENIZER = "model.onnx", "tokenizer.json"
 _MOST_TOKENS = 96
 _MOST_CHARACTERS = 12 * _MOST_TOKENS
 _MOST_CACHED = 200_000
-_KEYS_A_QUERY = 500
 
 
 class Model:
@@ -108,12 +108,10 @@ class Encoder:
         """The cache is only a convenience: one that cannot be read or written is done without."""
         found = {}
         with suppress(OSError, sqlite3.Error), self._cache() as cache:
-            for start in range(0, len(keys), _KEYS_A_QUERY):
-                some = keys[start : start + _KEYS_A_QUERY]
-                query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(some))})"
-                for key, vector in cache.execute(query, some):
-                    if len(vector) == 2 * self.width:
-                        found[key] = np.frombuffer(vector, np.float16)
+            query = "SELECT key, vector FROM vectors WHERE key IN (SELECT value FROM json_each(?))"
+            for key, vector in cache.execute(query, [json.dumps(keys)]):
+                if len(vector) == 2 * self.width:
+                    found[key] = np.frombuffer(vector, np.float16)
         return found
 
     def _keep(self, vectors: dict[int, Array]) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +23,7 @@ abilities ability administration affect can carrying coding consumption date for
 minor native need new overall permit play production regulation relative report role rose scale schedule
 separated separation standard strain supplies supply these thought understanding uniform who will
 """
+_EVERYDAY_SINGULARS = {word.removesuffix("s") for word in _EVERYDAY.split()}
 
 
 def build(files: Sequence[Path], folder: Path, progress: Progress) -> Built:
@@ -99,9 +99,4 @@ def _phrases(descriptors: list[Descriptor]) -> Phrases:
 def _is_telling(term: str) -> bool:
     if term.isupper():
         return len(term) > 1
-    return len(term) > 2 and term.lower().removesuffix("s") not in _everyday()
-
-
-@cache
-def _everyday() -> set[str]:
-    return {word.removesuffix("s") for word in _EVERYDAY.split()}
+    return len(term) > 2 and term.lower().removesuffix("s") not in _EVERYDAY_SINGULARS

@@ -1,11 +1,9 @@
 """Exporting: choose a format and a scope, see the difference, and write the file."""
 
-from __future__ import annotations
-
 from datetime import datetime
+from functools import partial
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -34,11 +32,10 @@ from classmark.ui.widgets import (
     tell,
 )
 from classmark.ui.worker import Job
-
-if TYPE_CHECKING:
-    from classmark.workflows.exporting import ExportFormat, ExportReport, Offer, Preview
-    from classmark.workflows.exporting.job import Change, ExportOptions
-    from classmark.workflows.workspace import Workspace
+from classmark.workflows import exporting
+from classmark.workflows.exporting import ExportFormat, ExportReport, Offer, Preview
+from classmark.workflows.exporting.job import Change, ExportOptions
+from classmark.workflows.workspace import Workspace
 
 AGENCY = Setting("export/agency", "")
 BASE_URI = Setting("export/base_uri", "")
@@ -66,12 +63,9 @@ class ExportDialog(Dialog):
         self.add_close()
         self.fit(1000, 640)
 
-        def offer(workspace: Workspace) -> Offer:
-            from classmark.workflows import exporting
-
-            return exporting.offer(workspace, self._scheme)
-
-        self._previewing = desk.ask(offer, self._show_offer, failed=self._show_refusal)
+        self._previewing = desk.ask(
+            partial(exporting.offer, scheme=self._scheme), self._show_offer, failed=self._show_refusal
+        )
 
     def _labelled(self, text: str, widget: QWidget) -> Label:
         label = Label(text)
@@ -183,8 +177,6 @@ class ExportDialog(Dialog):
         self._ask_preview()
 
     def _options(self) -> ExportOptions:
-        from classmark.workflows.exporting.job import ExportOptions
-
         if not self._format.is_marc:
             base_uri = self.base_uri.text().strip() if self._format.suffixes[0] in _SKOS else ""
             return ExportOptions(self.scope.currentData(), base_uri=base_uri)
@@ -200,8 +192,6 @@ class ExportDialog(Dialog):
         suffix, options = self._format.suffixes[0], self._options()
 
         def work(workspace: Workspace, progress: Progress) -> Preview:
-            from classmark.workflows import exporting
-
             return exporting.preview(workspace, self._scheme, suffix, options, progress=progress)
 
         self._pause.stop()
@@ -276,8 +266,6 @@ class ExportDialog(Dialog):
             return
 
         def work(workspace: Workspace, progress: Progress) -> ExportReport:
-            from classmark.workflows import exporting
-
             return exporting.export(workspace, self._scheme, path, options, progress)
 
         def done(report: ExportReport) -> None:

@@ -2,7 +2,6 @@
 
 import getpass
 
-from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from classmark.ui import settings, theme
@@ -12,7 +11,7 @@ from classmark.ui.widgets import Dialog, Label, combo
 
 class PreferencesDialog(Dialog):
     def __init__(self, desk: Desk, parent: QWidget) -> None:
-        super().__init__(parent, QCoreApplication.translate("PreferencesDialog", "Preferences"))
+        super().__init__(parent, self.tr("Preferences"))
         self._desk = desk
         self.curator = QLineEdit(settings.CURATOR.get(), placeholderText=getpass.getuser())
         looks = ((self.tr("As the system"), "system"), (self.tr("Light"), "light"), (self.tr("Dark"), "dark"))

@@ -45,10 +45,11 @@ _HOLDINGS_SHOWN = 3
 
 class AddBookDialog(Dialog):
     def __init__(self, desk: Desk, parent: QWidget | None) -> None:
-        super().__init__(parent, "")
-        self.setWindowTitle(self.tr("Add a book"))
-        self.heading.setText(self.tr("Add a book"))
-        self.explanation.say(self.tr("Scan its barcode, or type its title. The other fields are optional."))
+        super().__init__(
+            parent,
+            self.tr("Add a book"),
+            self.tr("Scan its barcode, or type its title. The other fields are optional."),
+        )
         self._desk = desk
         self._scheme = "nlm" if desk.kind is Kind.TERMS else desk.scheme
         # The look-up or the saving that is under way, during which Enter adds nothing.

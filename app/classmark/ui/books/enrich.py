@@ -20,14 +20,13 @@ from classmark.workflows.workspace import Workspace
 
 class EnrichDialog(Dialog):
     def __init__(self, desk: Desk, parent: QWidget | None) -> None:
-        super().__init__(parent, "")
-        self.setWindowTitle(self.tr("Look up the queue’s ISBNs"))
-        self.heading.setText(self.windowTitle())
-        self.explanation.say(
+        super().__init__(
+            parent,
+            self.tr("Look up the queue’s ISBNs"),
             self.tr(
                 "Waiting books get the title, NLM number and MeSH headings that they lack, from your"
                 " references or another catalogue. Nothing that a record already says is replaced."
-            )
+            ),
         )
         self._desk, self._path = desk, desk.path
         self._enrichment = Enrichment([])

@@ -1,10 +1,7 @@
 """A scheme's new edition: load it, see the affected cases with a successor each, and move them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -24,10 +21,15 @@ from classmark.ui.widgets import (
     column,
     row,
 )
-
-if TYPE_CHECKING:
-    from classmark.workflows.library.editions import EditionReport, Move
-    from classmark.workflows.workspace import Workspace
+from classmark.workflows.library.editions import (
+    EditionReport,
+    Move,
+    apply_moves,
+    load_edition,
+    suggest_moves,
+    write_moves,
+)
+from classmark.workflows.workspace import Workspace
 
 
 class _FileChoice(QWidget):
@@ -106,11 +108,6 @@ class EditionDialog(JobDialog):
     def _load(self) -> None:
         scheme, paths = self.scheme, self._paths
 
-        def load(workspace: Workspace, _: Progress) -> EditionReport:
-            from classmark.workflows.library.editions import load_edition
-
-            return load_edition(workspace, scheme, *paths)
-
         def finish(report: EditionReport) -> None:
             text = self.tr(
                 "The edition is loaded. New classes: {0:,}. Cancelled: {1:,}. Cases affected: {2:,}."
@@ -120,14 +117,17 @@ class EditionDialog(JobDialog):
                 choice.set_path(None)
             self._list_moves()
 
-        self.work(self.tr("Loading the edition"), load, finish, changes=True)
+        self.work(
+            self.tr("Loading the edition"),
+            lambda workspace, _: load_edition(workspace, scheme, *paths),
+            finish,
+            changes=True,
+        )
 
     def _list_moves(self) -> None:
         scheme = self.scheme
 
         def suggest(workspace: Workspace, progress: Progress) -> list[Move]:
-            from classmark.workflows.library.editions import suggest_moves
-
             return suggest_moves(workspace, scheme, progress)
 
         self.placeholder.say(self.tr("Looking for cases in cancelled classes"), icon="clock")
@@ -167,8 +167,6 @@ class EditionDialog(JobDialog):
         self._show(moves, self.table.position)
 
     def _apply(self) -> None:
-        from classmark.workflows.library.editions import apply_moves
-
         def finish(count: int) -> None:
             self.loaded.say(self.tr("Cases moved: {0:,}. Undo takes them all back.").format(count))
             self._list_moves()
@@ -182,8 +180,6 @@ class EditionDialog(JobDialog):
         )
 
     def _save(self) -> None:
-        from classmark.workflows.library.editions import write_moves
-
         moves = self.rows.rows
         self.save_table(
             self.tr("Save the moves"),

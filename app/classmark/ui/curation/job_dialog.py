@@ -1,10 +1,8 @@
 """The frame of the curation dialogs, whose content takes work to find."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -13,9 +11,7 @@ from classmark.domain.errors import ClassmarkError
 from classmark.domain.progress import Progress
 from classmark.ui.desk import Desk
 from classmark.ui.widgets import Dialog, Placeholder, choose_save_path, is_enter
-
-if TYPE_CHECKING:
-    from classmark.workflows.workspace import Workspace
+from classmark.workflows.workspace import Workspace
 
 T = TypeVar("T")
 

@@ -1,9 +1,6 @@
 """Merging a colleague's case-base: a preview, the merge, then the disagreements."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
@@ -13,10 +10,8 @@ from classmark.ui.curation.job_dialog import JobDialog
 from classmark.ui.desk import Desk
 from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import Label, RowTable, TableView, choose_files, column
-
-if TYPE_CHECKING:
-    from classmark.workflows.library.merging import MergeReport, SchemeMerge
-    from classmark.workflows.workspace import Workspace
+from classmark.workflows.library.merging import MergeReport, SchemeMerge, merge_case_base
+from classmark.workflows.workspace import Workspace
 
 
 def _cells(merge: SchemeMerge) -> tuple[str, ...]:
@@ -78,8 +73,6 @@ class MergeDialog(JobDialog):
         assert path
 
         def merge(workspace: Workspace, progress: Progress) -> MergeReport:
-            from classmark.workflows.library.merging import merge_case_base
-
             return merge_case_base(workspace, path, preview, progress)
 
         title = self.tr("Comparing") if preview else self.tr("Merging")

@@ -1,10 +1,7 @@
 """The page that browses the documents, classified or waiting, by category and by concept."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker
 
@@ -16,6 +13,7 @@ from classmark.domain.scheme import Kind
 from classmark.ui.desk import Desk
 from classmark.ui.knowledge.card import SOURCE_NAMES
 from classmark.ui.knowledge.text_view import ConceptText
+from classmark.ui.review.worklist import Worklist
 from classmark.ui.widgets import (
     Button,
     LazyTable,
@@ -30,11 +28,9 @@ from classmark.ui.widgets import (
     combo,
 )
 from classmark.ui.worker import Job
+from classmark.workflows.library.browsing import CaseRow, case_rows
 from classmark.workflows.library.concepts import WAITING, Choice, Facet, Selection, installed_vocabularies
-
-if TYPE_CHECKING:
-    from classmark.workflows.library.browsing import CaseRow
-    from classmark.workflows.workspace import Workspace
+from classmark.workflows.workspace import Workspace
 
 
 class ConceptsPage(Page):
@@ -147,8 +143,6 @@ class ConceptsPage(Page):
         _fill(self.concepts, self.concept_rows, selection.concepts, choice.concept)
 
         def fetch(workspace: Workspace, ids: Sequence[int]) -> list[CaseRow | None]:
-            from classmark.workflows.library.browsing import case_rows
-
             rows = case_rows(workspace, scheme, ids)
             return [rows.get(item) for item in ids]
 
@@ -173,8 +167,6 @@ class ConceptsPage(Page):
             self.text.show_cues([(self._choice.concept, 1.0)])
 
     def _open(self) -> None:
-        from classmark.ui.review.worklist import Worklist
-
         if case := self.document_rows.row_at(self.documents.position):
             self.desk.go("review", Worklist(self.tr("From Concepts"), (case.item.id,)))
 

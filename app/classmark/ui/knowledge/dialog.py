@@ -97,13 +97,12 @@ class Card(Panel):
 
 class KnowledgeDialog(Dialog):
     def __init__(self, desk: Desk, parent: QWidget | None) -> None:
-        super().__init__(parent, "")
-        self.setWindowTitle(self.tr("Knowledge"))
-        self.heading.setText(self.windowTitle())
-        self.explanation.say(
+        super().__init__(
+            parent,
+            self.tr("Knowledge"),
             self.tr(
                 "Reference material for all your case-bases. You can close this window while it installs."
-            )
+            ),
         )
         self._installer = Installer.of(desk)
         self.cards = {holding.source.name: Card(self._installer, holding) for holding in knowledge.holdings()}
@@ -127,10 +126,11 @@ class KnowledgeDialog(Dialog):
 
 class OfferDialog(Dialog):
     def __init__(self, desk: Desk, parent: QWidget | None, missing: list[Holding]) -> None:
-        super().__init__(parent, "")
-        self.setWindowTitle(self.tr("Download reference material?"))
-        self.heading.setText(self.windowTitle())
-        self.explanation.say(self.tr("Classmark works without it, but suggests better with it."))
+        super().__init__(
+            parent,
+            self.tr("Download reference material?"),
+            self.tr("Classmark works without it, but suggests better with it."),
+        )
         self._desk, self._missing = desk, missing
         for holding in missing:
             source = holding.source

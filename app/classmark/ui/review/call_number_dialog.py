@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter, QGridLayout, QLineEdit, QWidget
 
 from classmark.domain.call_number import CallNumber
@@ -23,7 +23,7 @@ class CallNumberDialog(Dialog):
     def __init__(self, desk: Desk, parent: QWidget, document: Document, proposal: Proposal) -> None:
         super().__init__(
             parent,
-            QCoreApplication.translate("CallNumberDialog", "Call number"),
+            self.tr("Call number"),
             shortened(document.name, 200),
         )
         self._desk, self._document, self._proposal = desk, document, proposal

@@ -14,10 +14,8 @@ from classmark.workflows.workspace.schemes import edit_classes
 class ClassDialog(Dialog):
     def __init__(self, desk: Desk, parent: QWidget, scheme: Scheme, entry: SchemeClass) -> None:
         """An entry without an id is a new class."""
-        super().__init__(parent, "")
+        super().__init__(parent, self.tr("Edit {0}").format(entry.id) if entry.id else self.tr("New class"))
         self._desk, self._scheme, self._entry = desk, scheme, entry
-        self.setWindowTitle(self.tr("Edit {0}").format(entry.id) if entry.id else self.tr("New class"))
-        self.heading.setText(self.windowTitle())
         self.class_id = QLineEdit(entry.id)
         self.class_id.setEnabled(not entry.id)
         self.caption = QLineEdit(entry.label)

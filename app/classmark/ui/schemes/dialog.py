@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from classmark.domain.scheme import Scheme, SchemeClass
@@ -35,10 +34,8 @@ class SchemesDialog(Dialog):
     def __init__(self, desk: Desk, parent: QWidget) -> None:
         super().__init__(
             parent,
-            QCoreApplication.translate("SchemesDialog", "Schemes"),
-            QCoreApplication.translate(
-                "SchemesDialog", "Each change is saved at once, and is one step to undo."
-            ),
+            self.tr("Schemes"),
+            self.tr("Each change is saved at once, and is one step to undo."),
         )
         self._desk = desk
         self._scheme: Scheme | None = None

@@ -28,7 +28,7 @@ class NameDialog(Dialog):
     def __init__(
         self, parent: QWidget, taken: Collection[str], named: Callable[[str], object], name: str = ""
     ) -> None:
-        super().__init__(parent, QCoreApplication.translate("NameDialog", "Name the new scheme"))
+        super().__init__(parent, self.tr("Name the new scheme"))
         self._taken, self._named = {other.casefold() for other in taken}, named
         self.name = QLineEdit(name, maxLength=60)
         self.name.setAccessibleName(self.tr("Name"))

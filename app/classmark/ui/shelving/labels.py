@@ -51,9 +51,7 @@ def _count(name: str, value: int) -> QSpinBox:
 
 class LabelsDialog(Dialog):
     def __init__(self, desk: Desk, parent: QWidget | None = None) -> None:
-        super().__init__(parent, "")
-        self.setWindowTitle(self.tr("Spine labels"))
-        self.heading.setText(self.windowTitle())
+        super().__init__(parent, self.tr("Spine labels"))
         self._desk, self._scheme = desk, desk.scheme
         self.labels: list[SpineLabel] | None = None
         self._printers_known = self._wanted = self._busy = False

@@ -13,9 +13,7 @@ from classmark.workflows.shelving.shelf_list import Listing, ShelfList, shelf_li
 
 class ShelfListDialog(JobDialog):
     def __init__(self, desk: Desk, parent: QWidget | None = None) -> None:
-        super().__init__(desk, parent, "", "")
-        self.setWindowTitle(self.tr("Shelf list"))
-        self.heading.setText(self.windowTitle())
+        super().__init__(desk, parent, self.tr("Shelf list"), "")
         self.listed: ShelfList | None = None
         listings = [
             (self.tr("Every book, in shelf order"), Listing.SHELF),

@@ -1,7 +1,5 @@
 """What each key of the Terms page does, and when it can."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 

@@ -1,14 +1,12 @@
 """The list of terms and candidates, with its search, filter and order."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTableView
 
+from classmark.domain.scheme import Scheme
 from classmark.ui.desk import Desk
 from classmark.ui.terms.wording import class_names, senses_text
 from classmark.ui.widgets import (
@@ -23,10 +21,7 @@ from classmark.ui.widgets import (
     row,
 )
 from classmark.workflows.terms.entries import Entry, Listing, Order, Status, list_entries, suggested_entries
-
-if TYPE_CHECKING:
-    from classmark.domain.scheme import Scheme
-    from classmark.workflows.workspace import Workspace
+from classmark.workflows.workspace import Workspace
 
 
 def clear_quietly(search: SearchBox) -> None:

@@ -1,10 +1,8 @@
 """Linking the listed terms, one after another, to MeSH or to another vocabulary."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
@@ -15,6 +13,8 @@ from classmark.domain.progress import Progress
 from classmark.domain.terms import Link, Term
 from classmark.domain.vocabularies import MESH, link_text
 from classmark.knowledge import store
+from classmark.terms.linking.linker import Offer
+from classmark.terms.linking.vocabulary import Vocabulary
 from classmark.ui.desk import Desk
 from classmark.ui.terms.entry_list import clear_quietly
 from classmark.ui.widgets import (
@@ -35,11 +35,7 @@ from classmark.workflows.terms import linking
 from classmark.workflows.terms.contexts import contexts_for
 from classmark.workflows.terms.entries import load_entries
 from classmark.workflows.terms.linking import Linking
-
-if TYPE_CHECKING:
-    from classmark.terms.linking.linker import Offer
-    from classmark.terms.linking.vocabulary import Vocabulary
-    from classmark.workflows.workspace import Workspace
+from classmark.workflows.workspace import Workspace
 
 _OFFERS = 6
 _A_FILE = "\0file"

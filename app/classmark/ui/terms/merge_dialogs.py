@@ -1,7 +1,5 @@
 """Merging entries: choosing the other one, and the name that stays."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """What an expert changed in the sheet, to be ticked and applied as one step."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt

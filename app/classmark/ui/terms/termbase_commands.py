@@ -6,8 +6,10 @@ from PySide6.QtCore import QObject
 
 from classmark.ui.terms.merge_dialogs import ProposalsDialog
 from classmark.ui.terms.screen import TermsScreen
+from classmark.ui.terms.sheet_dialog import SheetDialog
 from classmark.ui.widgets import choose_files, choose_save_path
 from classmark.workflows.terms.entries import Entry
+from classmark.workflows.terms.expert_sheet import read_sheet, write_sheet
 from classmark.workflows.terms.proposals import proposals
 
 
@@ -36,8 +38,6 @@ class TermbaseCommands(QObject):
 
     def write_sheet(self, path: Path) -> None:
         """The selected entries or, where only one is, all that the list shows."""
-        from classmark.workflows.terms.expert_sheet import write_sheet
-
         desk, scheme, selected = self._desk, self._desk.scheme, self._page.list.selected
         ids = selected if len(selected) > 1 else list(self._page.list.rows.keys)
         desk.run(
@@ -54,9 +54,6 @@ class TermbaseCommands(QObject):
             self.read_sheet(path)
 
     def read_sheet(self, path: Path) -> None:
-        from classmark.ui.terms.sheet_dialog import SheetDialog
-        from classmark.workflows.terms.expert_sheet import read_sheet
-
         desk, page, scheme = self._desk, self._page, self._desk.scheme
         desk.run(
             self.tr("Reading the sheet"),

@@ -1,9 +1,6 @@
 """Phrases about terms that several panels use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication
 
@@ -12,9 +9,7 @@ from classmark.domain.scheme import Scheme
 from classmark.domain.terms import Term
 from classmark.domain.vocabularies import is_address, link_text
 from classmark.terms.designations import whole
-
-if TYPE_CHECKING:
-    from classmark.workflows.terms.entries import Entry
+from classmark.workflows.terms.entries import Entry
 
 
 def class_names(scheme: Scheme, classes: Iterable[str]) -> str:
