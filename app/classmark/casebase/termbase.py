@@ -46,9 +46,12 @@ def spans(base: CaseBase) -> set[tuple[int, int, int]]:
     return set(base.rows("SELECT document, start, end FROM occurrences"))
 
 
-def uses(base: CaseBase, scheme: str, terms: Iterable[int] | None = None) -> list[Use]:
-    """The occurrences of some terms or of all, in the order of the texts. Term 0 has the ungrouped ones."""
-    where, values = ("1", ()) if terms is None else (f"term IN {LISTED}", (listed(terms),))
+def uses(
+    base: CaseBase, scheme: str, terms: Iterable[int] | None = None, also: Iterable[int] = ()
+) -> list[Use]:
+    """The occurrences of some terms or of all, in the order of the texts; `also` names further ones."""
+    chosen = f"term IN {LISTED} OR o.id IN {LISTED}"
+    where, values = ("1", ()) if terms is None else (chosen, (listed(terms), listed(also)))
     rows = base.rows(
         "SELECT o.id, term, document, coalesce(waiting, 1) FROM occurrences o"
         f" LEFT JOIN standings s ON s.scheme = ? AND s.item = o.id WHERE {where} ORDER BY +document, start",
@@ -62,6 +65,13 @@ def ungrouped(base: CaseBase) -> list[tuple[int, str]]:
     return base.rows(
         f"SELECT o.id, substr({_BODY}, start + 1, end - start) FROM occurrences o"
         " JOIN documents d ON d.id = o.document WHERE term = 0 ORDER BY o.id"
+    )
+
+
+def ungrouped_stamp(base: CaseBase) -> tuple[float, ...]:
+    """Changes when an occurrence joins or leaves the ungrouped ones, or is moved."""
+    return tuple(
+        base.rows("SELECT count(*), total(id), total(start), total(end) FROM occurrences WHERE term = 0")[0]
     )
 
 

@@ -55,6 +55,8 @@ class AlignmentView(QWidget):
         self._scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # A bar that came and went would change the width, and every alignment would be laid out again.
+        self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._scroll.setWidget(self.sheet)
         self.sheet.unfolded.connect(lambda y, half: self._scroll.ensureVisible(0, y, 0, half))
         self._legend = _Legend()

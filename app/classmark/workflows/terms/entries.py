@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from weakref import WeakKeyDictionary
 
 from classmark.casebase import items, standings, termbase
 from classmark.casebase.store import CaseBase
@@ -79,7 +80,7 @@ def _load(base: CaseBase, scheme: str, ids: set[int] | None) -> dict[int, Entry]
     loose = {first: group for first, group in loose.items() if ids is None or first in ids}
     owners = {item: first for first, group in loose.items() for item in group}
     uses: defaultdict[int, list[Use]] = defaultdict(list)
-    for use in termbase.uses(base, scheme, None if ids is None else [*terms, *([0] if loose else [])]):
+    for use in termbase.uses(base, scheme, None if ids is None else terms, owners):
         if owner := use.term or owners.get(use.id):
             uses[owner].append(use)
     involved = None if ids is None else [*terms, *(use.id for own in uses.values() for use in own)]
@@ -163,12 +164,19 @@ def _holds(term: Term, text: str, sought: str) -> bool:
     return _is_called(term, text, sought) or any(text in part.casefold() for part in term.texts())
 
 
+# Kept, since the review screen asks at every move.
+_LOOSE: WeakKeyDictionary[CaseBase, tuple[object, dict[int, dict[int, str]]]] = WeakKeyDictionary()
+
+
 def _loose(base: CaseBase) -> dict[int, dict[int, str]]:
     """The ungrouped occurrences of each spelling and its variants, by the first of them."""
-    groups: defaultdict[str, dict[int, str]] = defaultdict(dict)
-    for item, spelling in termbase.ungrouped(base):
-        groups[key(spelling) or spelling][item] = spelling
-    return {next(iter(group)): group for group in groups.values()}
+    stamp = termbase.ungrouped_stamp(base)
+    if base not in _LOOSE or _LOOSE[base][0] != stamp:
+        groups: defaultdict[str, dict[int, str]] = defaultdict(dict)
+        for item, spelling in termbase.ungrouped(base):
+            groups[key(spelling) or spelling][item] = spelling
+        _LOOSE[base] = stamp, {next(iter(group)): group for group in groups.values()}
+    return _LOOSE[base][1]
 
 
 def _status(members: Iterable[Standing]) -> Status:
