@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import gc
+import threading
 from collections.abc import Callable, Container, Hashable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
@@ -79,6 +79,7 @@ class Desk(QObject):
         # The jobs that have not ended, each with the case-base that it was asked of.
         self.jobs: dict[Job, Session | None] = {}
         self._session: Session | None = None
+        self._posting, self._shut = threading.Lock(), False
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._watch = QTimer(self, interval=WATCH_MS)
         self._looking: Job | None = None
@@ -253,6 +254,8 @@ class Desk(QObject):
     def shut_down(self) -> None:
         """Stop long work, which is all or nothing, and wait until every decision already made is stored."""
         self._watch.stop()
+        with self._posting:
+            self._shut = True
         for job in self.jobs:
             if job.title:
                 job.cancel()
@@ -283,9 +286,10 @@ class Desk(QObject):
         return self._session
 
     def _post(self, job: Job, result: object, error: Exception | None) -> None:
-        # A download can outlive the window.
-        with suppress(RuntimeError):
-            self._ended.emit((job, result, error))
+        # A download can outlive the window, and a signal from an object that is being deleted is fatal.
+        with self._posting:
+            if not self._shut:
+                self._ended.emit((job, result, error))
 
     def _deliver(self, outcome: tuple[Job, object, Exception | None]) -> None:
         job, result, error = outcome

@@ -111,6 +111,17 @@ def test_a_download_holds_up_neither_the_sample_nor_an_import_preview(user, buil
     until(lambda: user.desk.path and is_sample(user.desk.path))
 
 
+def test_a_download_that_ends_after_the_window_has_closed_tells_nobody(user, gate, until):
+    told = []
+    job = user.desk.aside("", gate.work, told.append)
+    until(lambda: gate.entered)
+    threads = threading.active_count()
+    user.window.close()
+    gate.open()
+    until(lambda: threading.active_count() < threads)
+    assert not told and not job.ended
+
+
 def test_ten_case_bases_opened_and_closed_leave_nothing_in_memory(user, tmp_path, until):
     def held(workspace):
         return [weakref.ref(part) for part in (workspace, workspace.engine("own"))]
