@@ -10,7 +10,7 @@ from classmark.domain.reading import Reading, ReadOptions, Skipped
 from classmark.domain.scheme import SchemeClass
 from classmark.formats import concepts, xml_records
 from classmark.formats.concepts import Concept
-from classmark.formats.records import BadRecordError
+from classmark.formats.records import each
 from classmark.formats.source import Source
 from classmark.formats.xml_records import text_of, texts
 
@@ -46,16 +46,15 @@ def recognise(source: Source) -> bool:
     return xml_records.has_element(source, "DescriptorRecordSet|DescriptorRecord")
 
 
+def _concept(position: int, fragment: str) -> Concept:
+    """With its tree numbers as its classes."""
+    found = Descriptor.of(xml_records.parse(fragment))
+    labels = [("en", term) for term in found.terms if term]
+    return Concept(position, found.id, labels, classes=tuple(found.trees), definition=found.scope_note)
+
+
 def _descriptors(source: Source) -> Iterator[Concept | Skipped]:
-    """Each with its tree numbers as its classes."""
-    for position, fragment in enumerate(xml_records.fragments(source, "DescriptorRecord", "UI"), 1):
-        try:
-            found = Descriptor.of(xml_records.parse(fragment))
-        except BadRecordError as error:
-            yield Skipped(position, str(error))
-            continue
-        labels = [("en", term) for term in found.terms if term]
-        yield Concept(position, found.id, labels, classes=tuple(found.trees), definition=found.scope_note)
+    return each(xml_records.fragments(source, "DescriptorRecord", "UI"), _concept)
 
 
 def read(source: Source, options: ReadOptions) -> Reading:

@@ -7,7 +7,7 @@ from classmark.domain.languages import language_code
 from classmark.domain.reading import Skipped
 from classmark.formats import tbx, xml_records
 from classmark.formats.concepts import Concept
-from classmark.formats.records import BadRecordError
+from classmark.formats.records import each
 from classmark.formats.source import Source
 from classmark.formats.xml_records import text_of
 
@@ -34,8 +34,5 @@ def _as_tbx(entry: Element) -> Element:
 
 def concepts(source: Source) -> Iterator[Concept | Skipped]:
     targets = tbx.Targets(source)
-    for position, fragment in enumerate(xml_records.fragments(source, "conceptGrp", "language"), 1):
-        try:
-            yield tbx.concept(position, _as_tbx(xml_records.parse(fragment)), targets)
-        except BadRecordError as error:
-            yield Skipped(position, str(error))
+    fragments = xml_records.fragments(source, "conceptGrp", "language")
+    return each(fragments, lambda at, xml: tbx.concept(at, _as_tbx(xml_records.parse(xml)), targets))

@@ -11,6 +11,7 @@ from classmark.formats import limits
 from classmark.formats.source import Source
 
 Raw = TypeVar("Raw")
+Read = TypeVar("Read")
 # The name by which written fields and notes are known as ours when they come back.
 PROCESS = "Classmark"
 # UTF-8 that was once taken for Windows-1252.
@@ -28,10 +29,10 @@ class SetAside(Skipped):
     entry: Entry
 
 
-def each(records: Iterable[Raw], entry: Callable[[int, Raw], Entry | Skipped]) -> Iterator[Entry | Skipped]:
+def each(records: Iterable[Raw], read: Callable[[int, Raw], Read]) -> Iterator[Read | Skipped]:
     for position, record in enumerate(records, 1):
         try:
-            yield entry(position, record)
+            yield read(position, record)
         except BadRecordError as error:
             yield Skipped(position, str(error))
 

@@ -13,7 +13,7 @@ from classmark.domain.terms import Designation, Details, Field, Link, Passage, U
 from classmark.domain.vocabularies import link_from, link_to
 from classmark.formats import tbx_basic, xml_records
 from classmark.formats.concepts import Concept
-from classmark.formats.records import BadRecordError
+from classmark.formats.records import BadRecordError, each
 from classmark.formats.source import Source, tidy
 from classmark.formats.termbase import UNREVIEWED_NOTE
 from classmark.formats.writing import xml_text
@@ -49,11 +49,8 @@ def recognise(source: Source) -> bool:
 
 def concepts(source: Source) -> Iterator[Concept | Skipped]:
     targets = Targets(source)
-    for position, fragment in enumerate(xml_records.fragments(source, _ENTRIES, "lang"), 1):
-        try:
-            yield concept(position, xml_records.parse(fragment), targets)
-        except BadRecordError as error:
-            yield Skipped(position, str(error))
+    fragments = xml_records.fragments(source, _ENTRIES, "lang")
+    return each(fragments, lambda position, xml: concept(position, xml_records.parse(xml), targets))
 
 
 class Targets:
