@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.reading import Skipped
 from classmark.formats.registry import read_table
 
 _OLD = re.compile(r"cancel|\bold\b|former|\bfrom\b|gestrichen|\balte?\b|^(id|class|number|notation)$", re.I)
@@ -21,12 +20,10 @@ def read_cancellations(path: Path) -> list[tuple[int, str, tuple[str, ...]]]:
     if old is None or new is None:
         raise ClassmarkError(f"{path.name} needs the columns cancelled and successors.")
     found = []
-    for row in table.rows:
-        if isinstance(row, Skipped):
-            raise ClassmarkError(f"{path.name}, row {row.position}: {row.reason}")
-        cells = dict(enumerate(row[1]))
+    for position, row in table.sound_rows():
+        cells = dict(enumerate(row))
         successors = tuple(filter(None, _BETWEEN.split(cells.get(new, "").strip())))
-        found.append((row[0], cells.get(old, "").strip(), successors))
+        found.append((position, cells.get(old, "").strip(), successors))
     if not found:
         raise ClassmarkError(f"{path.name} lists no cancelled numbers.")
     return found

@@ -108,7 +108,8 @@ _OTHER = re.compile(
 # Added to the rank of a header that holds more words than a name: neutral ones, or any.
 NEAR, LOOSE = 100, 1000
 
-Vocabulary = Mapping[str, tuple[str, int]]
+# The role and the rank that go with each header, by its key.
+HeaderWords = Mapping[str, tuple[str, int]]
 
 
 class Claim(NamedTuple):
@@ -120,7 +121,7 @@ def key(header: str) -> str:
     return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", header.casefold().replace("(s)", "")))
 
 
-def _vocabulary(headers: Mapping[str, str]) -> Vocabulary:
+def _header_words(headers: Mapping[str, str]) -> HeaderWords:
     found = {}
     for role, names in headers.items():
         for rank, name in enumerate(map(key, names.split(","))):
@@ -132,11 +133,11 @@ def _vocabulary(headers: Mapping[str, str]) -> Vocabulary:
     return found
 
 
-ITEM_WORDS = _vocabulary(_ITEM_HEADERS)
-SCHEME_WORDS = _vocabulary(_SCHEME_HEADERS)
+ITEM_WORDS = _header_words(_ITEM_HEADERS)
+SCHEME_WORDS = _header_words(_SCHEME_HEADERS)
 
 
-def claim(header: str, words: Vocabulary) -> Claim:
+def claim(header: str, words: HeaderWords) -> Claim:
     """The role that a header asks for; of two headers, the one with the lower rank has the better claim."""
     if len(header) >= 80:
         return Claim(0, "")
@@ -156,7 +157,7 @@ def claim(header: str, words: Vocabulary) -> Claim:
     return min(claims)[-1] if claims else Claim(0, "")
 
 
-def recognised(cells: Iterable[str], words: Vocabulary) -> int:
+def recognised(cells: Iterable[str], words: HeaderWords) -> int:
     """How many roles a row would fill if it were the header."""
     claims = (claim(cell, words) for cell in cells if cell.count(" ") < 8 and cell)
     return len({role for rank, role in claims if role and rank < LOOSE})

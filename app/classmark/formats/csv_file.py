@@ -9,7 +9,7 @@ from itertools import islice
 
 from classmark.domain.reading import Skipped
 from classmark.formats import limits
-from classmark.formats.columns import Vocabulary, recognised
+from classmark.formats.columns import HeaderWords, recognised
 from classmark.formats.source import Source
 from classmark.formats.table import FORMULA_STARTS, HEADER_WITHIN, Row, Table
 from classmark.formats.writing import Output, replacing_text
@@ -26,7 +26,7 @@ def _first_rows(source: Source, delimiter: str) -> list[list[str]]:
     return list(islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), HEADER_WITHIN))
 
 
-def _fit(source: Source, delimiter: str, words: Vocabulary) -> tuple[int, float]:
+def _fit(source: Source, delimiter: str, words: HeaderWords) -> tuple[int, float]:
     """The roles that the best header row fills, and the share of rows that are equally wide."""
     rows = [row for row in _first_rows(source, delimiter) if any(row)]
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -34,7 +34,7 @@ def _fit(source: Source, delimiter: str, words: Vocabulary) -> tuple[int, float]
     return max((recognised(row, words) for row in rows), default=0), regular
 
 
-def is_table(source: Source, words: Vocabulary) -> bool:
+def is_table(source: Source, words: HeaderWords) -> bool:
     """Prose has commas too, but its lines are not equally wide and hold more than names of columns."""
     if source.suffix in (".csv", ".tsv", ".tab"):
         return True
@@ -100,7 +100,7 @@ def _misquoted(position: int, line: str, delimiter: str, width: int) -> Row | Sk
     return Skipped(position, reason, original=line.rstrip("\n").encode())
 
 
-def open_table(source: Source, words: Vocabulary) -> Table:
+def open_table(source: Source, words: HeaderWords) -> Table:
     present = [delimiter for delimiter in _DELIMITERS if delimiter in source.opening] or ","
     delimiter = max(present, key=lambda delimiter: _fit(source, delimiter, words))
     name = "TSV" if delimiter == "\t" else "CSV"

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.reading import Skipped
 from classmark.formats.registry import read_table
 from classmark.formats.roles import guess_roles
 
@@ -18,12 +17,10 @@ def read_place_codes(path: Path) -> dict[str, str]:
     if not _HEADERS.keys() <= set(roles):
         raise ClassmarkError(f"{path.name} needs the columns code and place.")
     codes: dict[str, str] = {}
-    for row in table.rows:
-        if isinstance(row, Skipped):
-            raise ClassmarkError(f"{path.name}, row {row.position}: {row.reason}")
-        cells = dict(zip(roles, map(str.strip, row[1]), strict=False))
+    for position, row in table.sound_rows():
+        cells = dict(zip(roles, map(str.strip, row), strict=False))
         if not cells.get("code") or not cells.get("place"):
-            raise ClassmarkError(f"{path.name}, row {row[0]}: it needs both a code and a place.")
+            raise ClassmarkError(f"{path.name}, row {position}: it needs both a code and a place.")
         for name in map(str.strip, cells["place"].split("|")):
             if codes.setdefault(name, cells["code"]) != cells["code"]:
                 raise ClassmarkError(

@@ -70,9 +70,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     return Reading("PubTator", _entries(source, notes), Kind.TERMS, notes=notes)
 
 
-def write_pubtator(path: Output, documents: Iterable[tuple[Document, Iterable[Span]]]) -> int:
-    """Return the number of documents."""
-    count = 0
+def write_pubtator(path: Output, documents: Iterable[tuple[Document, Iterable[Span]]]) -> None:
     with replacing_text(path) as file:
         for document, spans in documents:
             identifier = document.public_id.translate(ONE_LINE).replace("|", "_")
@@ -90,5 +88,3 @@ def write_pubtator(path: Output, documents: Iterable[tuple[Document, Iterable[Sp
                 file.write("\t".join([identifier, place, *(label.translate(ONE_LINE) for label in labels)]))
                 file.write("\n")
             file.write("\n")
-            count += 1
-    return count

@@ -34,7 +34,7 @@ from classmark.formats import (
     unsupported,
     xlsx,
 )
-from classmark.formats.columns import ITEM_WORDS, SCHEME_WORDS, Vocabulary
+from classmark.formats.columns import ITEM_WORDS, SCHEME_WORDS, HeaderWords
 from classmark.formats.marc import reading as marc
 from classmark.formats.records import checked
 from classmark.formats.roles import guess_roles
@@ -104,7 +104,7 @@ def _format_of(source: Source) -> Format | None:
     return None
 
 
-def _table(source: Source, words: Vocabulary) -> Table:
+def _table(source: Source, words: HeaderWords) -> Table:
     return (xlsx.open_table if xlsx.recognise(source) else csv_file.open_table)(source, words)
 
 
@@ -137,7 +137,7 @@ def read(path: Path, options: ReadOptions | None = None) -> Reading:
     return replace(reading, entries=map(checked, reading.entries))
 
 
-def read_table(path: Path, words: Vocabulary = ITEM_WORDS) -> Table:
+def read_table(path: Path, words: HeaderWords = ITEM_WORDS) -> Table:
     """The rows of a CSV, TSV or XLSX file, under the row that holds most of `words`."""
     source = Source(path)
     if format := _format_of(source):

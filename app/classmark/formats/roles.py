@@ -7,7 +7,17 @@ from classmark.domain.errors import ClassmarkError
 from classmark.domain.notations import SYSTEMS, nlm
 from classmark.domain.reading import ReadOptions
 from classmark.formats import term_columns
-from classmark.formats.columns import ITEM_WORDS, LOOSE, NEAR, NOTATIONS, ROLES, Claim, Vocabulary, claim, key
+from classmark.formats.columns import (
+    ITEM_WORDS,
+    LOOSE,
+    NEAR,
+    NOTATIONS,
+    ROLES,
+    Claim,
+    HeaderWords,
+    claim,
+    key,
+)
 from classmark.formats.values import isbns_in, year_in
 
 # Several columns can share one of these roles; any other goes to one column.
@@ -96,7 +106,7 @@ def _assigned(headers: Sequence[str], claims: Sequence[Claim]) -> list[str]:
     return roles
 
 
-def guess_roles(headers: Sequence[str], words: Vocabulary) -> list[str]:
+def guess_roles(headers: Sequence[str], words: HeaderWords) -> list[str]:
     """By the headers alone, and so only by those that leave no doubt."""
     claims = [claim(header, words) for header in headers]
     return _assigned(headers, [asked if asked.rank < LOOSE else Claim(0, "") for asked in claims])

@@ -10,7 +10,7 @@ from typing import Self
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.reading import Skipped
 from classmark.formats import originals
-from classmark.formats.columns import Vocabulary, recognised
+from classmark.formats.columns import HeaderWords, recognised
 from classmark.formats.source import tidy
 
 # A row's position and its cells.
@@ -51,7 +51,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def under_header(cls, file: str, format: str, rows: Iterator[Row | Skipped], words: Vocabulary) -> Self:
+    def under_header(cls, file: str, format: str, rows: Iterator[Row | Skipped], words: HeaderWords) -> Self:
         """The header is the row near the top that names most roles or, failing that, is fullest."""
         filled = (row for row in rows if isinstance(row, Skipped) or any(map(str.strip, row[1])))
         top = list(islice(filled, HEADER_WITHIN))
@@ -69,6 +69,13 @@ class Table:
         if header is not top[0]:
             table.notes.append(f"The header is row {header[0]}; what stands above it was passed over.")
         return table
+
+    def sound_rows(self) -> Iterator[Row]:
+        """For a table that is of no use with a row missing: a bad row refuses the file."""
+        for row in self.rows:
+            if isinstance(row, Skipped):
+                raise ClassmarkError(f"{self.file}, row {row.position}: {row.reason}")
+            yield row
 
 
 def _body(rows: Iterator[Row | Skipped], header: list[str]) -> Iterator[Row | Skipped]:

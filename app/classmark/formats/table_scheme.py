@@ -1,7 +1,6 @@
 """A table's rows as the classes of a scheme."""
 
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.reading import Skipped
 from classmark.domain.scheme import SchemeClass
 from classmark.formats.columns import SCHEME_WORDS
 from classmark.formats.roles import guess_roles
@@ -18,12 +17,10 @@ def read_scheme(table: Table) -> list[SchemeClass]:
     if "id" not in roles:
         raise ClassmarkError(f"{table.file} is no scheme: it needs the columns id and label.")
     classes = []
-    for row in table.rows:
-        if isinstance(row, Skipped):
-            raise ClassmarkError(f"{table.file}, row {row.position}: {row.reason}")
-        cells = {role: tidy(cell) for role, cell in zip(roles, row[1], strict=False)}
+    for position, row in table.sound_rows():
+        cells = {role: tidy(cell) for role, cell in zip(roles, row, strict=False)}
         if not cells.get("id"):
-            raise ClassmarkError(f"{table.file}, row {row[0]}: the class has no id.")
+            raise ClassmarkError(f"{table.file}, row {position}: the class has no id.")
         classes.append(
             SchemeClass(
                 cells["id"],

@@ -9,13 +9,14 @@ from xml.etree.ElementTree import Element
 from classmark.domain.designations import best_first, usage_named
 from classmark.domain.languages import language_code
 from classmark.domain.reading import Skipped
-from classmark.domain.terms import Designation, Details, Field, Link, Passage, Usage
+from classmark.domain.terms import Designation, Details, Field, Link, Passage
 from classmark.domain.vocabularies import link_from, link_to
 from classmark.formats import tbx_basic, xml_records
 from classmark.formats.concepts import Concept
 from classmark.formats.records import BadRecordError, each
 from classmark.formats.source import Source, tidy
 from classmark.formats.termbase import UNREVIEWED_NOTE
+from classmark.formats.values import listed
 from classmark.formats.writing import xml_text
 from classmark.formats.xml_records import text_of
 
@@ -167,9 +168,7 @@ class _Level:
             vocabulary, _, label = text.partition(": ")
             self.links.append(link_to(target, vocabulary, label))
         elif category == "class" and text:
-            self.values.setdefault(category, []).extend(
-                map(str.strip, text.split("|" if "|" in text else ";"))
-            )
+            self.values.setdefault(category, []).extend(listed(text))
         elif category == "note" and whole_entry and (text == UNREVIEWED_NOTE or not self.first("note")):
             self.values["unreviewed" if text == UNREVIEWED_NOTE else "note"] = [text]
         elif category in ("status", "type", "part of speech") and self.of_a_term:
@@ -212,7 +211,7 @@ def _designation(section: Element, language: str, targets: Targets, entry: _Leve
     return Designation(
         text_of(section.find(".//term")),
         language,
-        usage_named(level.first("status")) if level.first("status") else Usage.UNSTATED,
+        usage_named(level.first("status")),
         level.first("type"),
         level.first("part of speech"),
         _unqualified(level.passages["context"]),

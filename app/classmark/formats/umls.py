@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -111,7 +110,7 @@ def _concepts(
 ) -> Iterator[Concept | Skipped]:
     typed = _by_concept(mrsty) if mrsty else iter(())
     ahead = next(typed, None)
-    counts: Counter[str] = Counter()
+    filtered = 0
     for cui, rows in _by_concept(source):
         while ahead and ahead[0] < cui:
             ahead = next(typed, None)
@@ -123,13 +122,13 @@ def _concepts(
             elif row[_SUPPRESS] in ("N", "") and (not sources or row[_SOURCE].upper() in sources):
                 atoms.append(row)
         if not atoms or (types and types.isdisjoint(tuis)):
-            counts["filtered"] += 1
+            filtered += 1
             continue
         atoms.sort(key=lambda row: (row[_STATUS] != "P", row[_STRING_TYPE] != "PF", row[_PREFERRED] != "Y"))
         labels = [(row[_LANGUAGE], tidy(row[_STRING])) for row in atoms]
         yield Concept(rows[0][0], cui, labels, classes=tuple(dict.fromkeys(tuis)))
-    if counts["filtered"]:
-        notes.append(f"Concepts that are suppressed or of other sources or types: {counts['filtered']:,}.")
+    if filtered:
+        notes.append(f"Concepts that are suppressed or of other sources or types: {filtered:,}.")
 
 
 def read(source: Source, options: ReadOptions) -> Reading:

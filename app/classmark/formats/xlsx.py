@@ -10,7 +10,7 @@ from typing import Any
 
 from classmark.domain.errors import ClassmarkError
 from classmark.formats import limits, number_formats
-from classmark.formats.columns import Vocabulary, recognised
+from classmark.formats.columns import HeaderWords, recognised
 from classmark.formats.source import Source
 from classmark.formats.table import Row, Table
 from classmark.formats.writing import Output, replacing
@@ -80,17 +80,14 @@ def _sheets(source: Source) -> list[tuple[str, list[Row]]]:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-                first = sheet.start[0] + 1 if sheet.start else 1
+                top, left = sheet.start or (0, 0)
                 grid: list[list[Any]] = sheet.to_python()
                 for letters, number, code in number_formats.formatted_cells(data, about.name):
-                    row, column = (
-                        grid[number - first],
-                        _column_number(letters) - 1 - (sheet.start or (0, 0))[1],
-                    )
+                    row, column = grid[number - 1 - top], _column_number(letters) - 1 - left
                     if type(row[column]) in (int, float):
                         row[column] = number_formats.shown(row[column], code)
                 sheets.append(
-                    (about.name, [(at, list(map(_text, row))) for at, row in enumerate(grid, first)])
+                    (about.name, [(at, list(map(_text, row))) for at, row in enumerate(grid, top + 1)])
                 )
     except (KeyboardInterrupt, MemoryError):
         raise
@@ -99,7 +96,7 @@ def _sheets(source: Source) -> list[tuple[str, list[Row]]]:
     return [(name, rows) for name, rows in sheets if any(any(cells) for _, cells in rows)]
 
 
-def open_table(source: Source, words: Vocabulary) -> Table:
+def open_table(source: Source, words: HeaderWords) -> Table:
     """The sheet whose header is understood best, and every other with the same header."""
     sheets = _sheets(source)
     if not sheets:

@@ -8,7 +8,6 @@ from pathlib import Path
 from classmark.domain.cases import Origin
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.items import Document
-from classmark.domain.reading import Skipped
 from classmark.formats.columns import CLASS_ORIGIN, ITEM_WORDS
 from classmark.formats.registry import read_table
 from classmark.formats.roles import guess_roles
@@ -55,7 +54,7 @@ def read_decisions(path: Path) -> DecisionTable:
     headers = [header.strip().casefold().replace("_", " ") for header in table.headers]
     if "id" not in headers or not {"class", "accepted class"} & set(headers):
         raise ClassmarkError(f"{path.name} needs the columns id and class.")
-    rows = list(_rows(path.name, headers, guess_roles(table.headers, ITEM_WORDS), table.rows))
+    rows = list(_rows(path.name, headers, guess_roles(table.headers, ITEM_WORDS), table.sound_rows()))
     of_cases = not _OF_LISTINGS.isdisjoint(headers)
     return DecisionTable(rows, len({"rank", "confidence", "selected"} & set(headers)) > 1, of_cases)
 
@@ -68,15 +67,13 @@ def _number(cell: str) -> float | None:
 
 
 def _rows(
-    file: str, headers: Sequence[str], roles: Sequence[str], rows: Iterator[tuple[int, list[str]] | Skipped]
+    file: str, headers: Sequence[str], roles: Sequence[str], rows: Iterator[tuple[int, list[str]]]
 ) -> Iterator[Row]:
     # In an export, `class` is the one that the record came with.
     prefix = "accepted " if "accepted class" in headers else ""
     seen: set[str] = set()
-    for row in rows:
-        if isinstance(row, Skipped):
-            raise ClassmarkError(f"{file}, row {row.position}: {row.reason}")
-        position, cells = row[0], [value.strip() for value in row[1]]
+    for position, row in rows:
+        cells = [value.strip() for value in row]
         cell, by_role = (defaultdict(str, zip(names, cells, strict=False)) for names in (headers, roles))
         # Without marks, each item's first row is taken of several that are ranked.
         leading = not cell["rank"] or cell["id"] not in seen
