@@ -10,6 +10,9 @@ import pytest
 
 from classmark.casebase import items
 from classmark.cli.main import run_command
+from classmark.formats import originals
+from classmark.formats.originals import Syntax
+from classmark.formats.rereading import reread
 from classmark.workflows.workspace import opened
 
 
@@ -95,3 +98,14 @@ def test_two_colleagues_can_open_it_at_once(ask):
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(count, range(2))) == [11, 11]
     assert Path("old.format-1-backup.classmark").read_bytes()[60:64] == (1).to_bytes(4)
+
+
+def test_pica_ris_and_table_records_gain_their_new_fields_too():
+    pica = "003@ $01\n021A $aHealth care\n028C $aMoss$dAl\n044K $SG$N651$aKenya"
+    ris = "TY  - BOOK\nTI  - Gout\nED  - Moss, Al\nER  - "
+    row = originals.row_prefix(["title", "MeSH", "class"]) + b"Gout\0Gout/*therapy\0WE 350"
+    stored = [originals.pack(Syntax.PICA, pica.encode()), originals.pack(Syntax.RIS, ris.encode()), row]
+    fields = ("045C", "", "class")
+    found = [dict(reread([(7, one), (8, b"mrk\0?")], at))[7] for one, at in zip(stored, fields, strict=True)]
+    assert (found[0].main_entry, found[0].places, found[1].main_entry) == ("title", ("Kenya",), "title")
+    assert list(map(str, found[2].headings)) == ["Gout--therapy"]

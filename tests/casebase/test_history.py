@@ -174,3 +174,19 @@ def test_any_work_of_three_curators_leaves_what_their_steps_in_force_make(open_l
         seen.append((history.position(base), now))
         if turn % 10 == 0:
             assert search.matching(base, "edited") == {i for i, book in documents.items() if book.series}
+
+
+def test_a_decision_waits_for_a_colleagues_long_step_as_long_as_that_goes_on(ann, open_library, monkeypatch):
+    monkeypatch.setattr(file, "PATIENCE_SECONDS", 0.001)
+    ann.load(BOOKS)
+    bob, item = open_library("shared", "bob"), ann.id("a")
+    writer, traces, waits = ann.workspace.base.connection, file._traces, iter(range(4, -1, -1))
+    writer.executescript("PRAGMA cache_size = 1; BEGIN IMMEDIATE; CREATE TABLE bulk (filler)")
+
+    def meanwhile(path):
+        writer.execute("INSERT INTO bulk VALUES (zeroblob(200000))" if next(waits) else "ROLLBACK")
+        return traces(path)
+
+    monkeypatch.setattr(file, "_traces", meanwhile)
+    decide(bob.workspace, None, [Decision(item, Action.ACCEPT, ("WE 350",))])
+    assert classes(ann) == {"a": "WE 350"} and not list(waits)

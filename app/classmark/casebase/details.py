@@ -29,8 +29,9 @@ def _heading(packed: str) -> Heading:
 
 
 def pack_details(document: Document) -> str:
-    details = {name: value for name, value in zip(_NAMES, _values_of(document), strict=True) if value}
-    return _encode(details) if details else ""
+    if not any(values := _values_of(document)):
+        return ""
+    return _encode({name: value for name, value in zip(_NAMES, values, strict=True) if value})
 
 
 def unpack_details(column: str) -> dict[str, Any]:

@@ -2,16 +2,17 @@
 
 import sqlite3
 from collections import deque
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from classmark.casebase.layout import APPLICATION_ID
 from classmark.domain.errors import ClassmarkError
 from classmark.formats.writing import Output, own_file, replacing
 
 FORMAT_VERSION = 2
-# How long to wait for another window's write before saying that the file is busy.
+# How long another window's write may stand still before the file is said to be busy.
 PATIENCE_SECONDS = 15.0
 # A copy lets go of the file after this many pages (8 MB), so that a colleague's decision gets its turn.
 _PAGES_AT_A_TIME = 2000
@@ -39,6 +40,31 @@ def explained(path: Path) -> Iterator[None]:
         if cause is None:
             raise
         raise ClassmarkError(f"{path.name} {cause}.") from error
+
+
+def _traces(path: Path) -> list[tuple[int, int]]:
+    """What a step that is being stored keeps changing: the file, or else its journal."""
+    found = []
+    for written in (path, path.with_name(f"{path.name}-journal")):
+        with suppress(OSError):
+            status = written.stat()
+            found.append((status.st_size, status.st_mtime_ns))
+    return found
+
+
+def patiently(
+    connection: sqlite3.Connection, path: Path, sql: str, parameters: Sequence[object] = ()
+) -> list[Any]:
+    """Wait for a colleague's step however large it is, but not for a program that only holds the lock."""
+    seen = None
+    while True:
+        try:
+            return connection.execute(sql, parameters).fetchall()
+        except sqlite3.OperationalError as error:
+            if getattr(error, "sqlite_errorcode", 0) != sqlite3.SQLITE_BUSY or seen == (
+                seen := _traces(path)
+            ):
+                raise
 
 
 def damaged(path: Path) -> ClassmarkError:

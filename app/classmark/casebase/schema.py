@@ -6,21 +6,15 @@ they would be without the steps that are `undone`. So undo and redo only set a f
 step and whoever has worked since. Step 0 stands for what no undo takes back.
 """
 
-from contextlib import suppress
+from itertools import groupby, islice
+from operator import itemgetter
 from zlib import crc32
 
 from sqlite_utils import Database, Migrations
 
 from classmark.casebase.details import pack_details
 from classmark.casebase.layout import APPLICATION_ID, IN_FORCE, versioned_tables
-from classmark.domain.errors import ClassmarkError
-from classmark.domain.items import Document
-from classmark.domain.reading import Entry
-from classmark.formats import originals
-from classmark.formats.marc.class_fields import ClassField
-from classmark.formats.marc.reading import entry_of
-from classmark.formats.marc.syntaxes import SYNTAXES
-from classmark.formats.records import BadRecordError
+from classmark.formats.rereading import reread
 
 migrations = Migrations("classmark")
 
@@ -136,20 +130,17 @@ def second_format(db: Database) -> None:
         db.execute(f"CREATE INDEX {table}_isbns ON {table} (isbns) WHERE isbns != ''")
     for table in versioned_tables(db.conn):
         db.create_view(table, f"SELECT * FROM all_{table} WHERE {IN_FORCE}")
-    _details_from_marc(db)
+    _details_from_originals(db)
 
 
-def _details_from_marc(db: Database) -> None:
+def _details_from_originals(db: Database) -> None:
     """Format 1 kept main entries, places and MeSH only in the original, and call numbers need them."""
-    query = "SELECT document, bytes, class_field FROM originals JOIN sources ON sources.id = source"
-    for document, original, class_field in db.execute(query):
-        with suppress(BadRecordError, ClassmarkError, ValueError):
-            syntax, raw = originals.unpack(original)
-            if syntax in SYNTAXES:
-                entry = entry_of(0, SYNTAXES[syntax].parse(raw), ClassField.named(class_field))
-                if isinstance(entry, Entry) and isinstance(entry.item, Document):
-                    details = pack_details(entry.item)
-                    db.execute("UPDATE all_documents SET details = ? WHERE id = ?", [details, document])
+    query = "SELECT source, class_field, document, bytes FROM originals JOIN sources ON sources.id = source"
+    for (_, class_field), rows in groupby(db.execute(f"{query} ORDER BY originals.source"), itemgetter(0, 1)):
+        while chunk := [row[2:] for row in islice(rows, 2000)]:
+            for item, document in reread(chunk, class_field):
+                if details := pack_details(document):
+                    db.execute("UPDATE all_documents SET details = ? WHERE id = ?", [details, item])
 
 
 def _history_by_curator(db: Database) -> None:

@@ -44,7 +44,7 @@ class CaseBase:
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         with file.explained(self.path):
-            return self.connection.execute(sql, parameters).fetchall()
+            return file.patiently(self.connection, self.path, sql, parameters)
 
     def value(self, sql: str, *parameters: object) -> Any:
         rows = self.rows(sql, *parameters)
@@ -69,7 +69,7 @@ class CaseBase:
             yield
             return
         with file.explained(self.path):
-            self.connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            self.rows("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
                 yield
                 self.connection.commit()

@@ -110,7 +110,7 @@ def _heading(field: Subfields) -> Heading:
     return Heading(name, found[0] if found else "", tuple(_values(field, "x")), publication_type=genre)
 
 
-def _entry(position: int, record: list[str] | str, tag: str, code: str) -> Entry:
+def entry_of(position: int, record: list[str] | str, tag: str, code: str) -> Entry:
     lines = _plain(record) if isinstance(record, str) else record
     fields = _fields(lines)
     if not fields:
@@ -174,7 +174,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     chosen = f"{tag}${code}" if code else tag
     return Reading(
         "PICA+",
-        each(_records(source), lambda position, record: _entry(position, record, tag, code)),
+        each(_records(source), lambda position, record: entry_of(position, record, tag, code)),
         class_field=chosen,
         class_fields=tuple(dict.fromkeys([*TAGS.values(), "145Z", "209A$a", chosen])),
     )

@@ -77,7 +77,7 @@ def _records(source: Source, dialect: Dialect) -> Iterator[list[str]]:
             yield lines
 
 
-def _entry(position: int, lines: list[str], dialect: Dialect, class_tag: str) -> Entry:
+def entry_of(position: int, lines: list[str], dialect: Dialect, class_tag: str) -> Entry:
     own_lines, note = without_ours(lines) if dialect is RIS else (lines, None)
     fields = fields_of(own_lines, dialect)
     classes = [name for value in fields.pop(class_tag, ()) for name in listed(value)]
@@ -111,5 +111,5 @@ def _entry(position: int, lines: list[str], dialect: Dialect, class_tag: str) ->
 def read(source: Source, options: ReadOptions) -> Reading:
     dialect, tag = dialect_of(source), options.class_field.strip().upper()
     assert dialect is not None
-    entries = each(_records(source, dialect), lambda position, lines: _entry(position, lines, dialect, tag))
+    entries = each(_records(source, dialect), lambda position, lines: entry_of(position, lines, dialect, tag))
     return Reading(dialect.name, entries, class_field=tag, class_fields=dialect.class_fields)
