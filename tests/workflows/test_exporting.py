@@ -111,7 +111,7 @@ def test_real_records_change_by_the_two_fields_alone(workspace, shared_data, nam
 
     originals = bodies(path.read_bytes())
     # The library's own 060 gives way to its correction.
-    own = re.compile(rb" 4\x1fa(Q[S-Z]|W[A-Z]{0,2})(?![a-z])")
+    own = re.compile(rb" 4\x1fa(P[JN]|Q[S-Z]|W[A-Z]{0,2})(?![a-z])")
     corrected = [[body for body in record if not own.match(body)] for record in originals]
     for record in bodies(sent(workspace, "out.mrc").read_bytes()):
         kept = [body for body in record if b"\\p\x1faWB 1" not in body and b"Classmark" not in body]

@@ -57,10 +57,11 @@ def source_columns(base: CaseBase) -> dict[int, dict[str, str]]:
 
 def class_fields(base: CaseBase, scheme: str) -> list[str]:
     """The fields and columns that gave this scheme its classes, the one that gave most first."""
+    # Replaced originals count too: a vendor's fuller records do not move the library's call numbers.
     rows = base.rows(
-        "SELECT class_field FROM originals JOIN sources ON sources.id = source WHERE document IN"
+        "SELECT class_field FROM all_originals JOIN sources ON sources.id = source WHERE document IN"
         " (SELECT item FROM all_standings WHERE scheme = ? AND (origin = ? OR proposed != ''))"
-        " GROUP BY class_field ORDER BY count(*) DESC",
+        " GROUP BY class_field ORDER BY count(DISTINCT document) DESC, min(source)",
         *(scheme, Origin.IMPORTED),
     )
     return [name for (name,) in rows]

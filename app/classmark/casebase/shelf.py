@@ -6,7 +6,7 @@ from functools import cache
 
 from classmark.casebase import curation, history
 from classmark.casebase.store import LISTED, CaseBase, listed, unpack
-from classmark.domain.cases import Origin
+from classmark.domain.cases import Action, Origin
 
 
 class Shelf:
@@ -107,3 +107,22 @@ def latest_imported(
         *(scheme, Origin.IMPORTED, listed(fields), limit),
     )
     return [(item, unpack(classes)[0], number) for item, classes, number in rows if classes]
+
+
+def from_fields(base: CaseBase, ids: Iterable[int], fields: Iterable[str]) -> set[int]:
+    """Those of the books that came in a file whose classes stood in one of these fields."""
+    rows = base.rows(
+        f"SELECT document FROM originals WHERE document IN {LISTED}"
+        f" AND +source IN (SELECT id FROM sources WHERE class_field IN {LISTED})",
+        *(listed(ids), listed(fields)),
+    )
+    return {item for (item,) in rows}
+
+
+def numbered_here(base: CaseBase) -> list[tuple[str, int, str, bytes]]:
+    """Each call number or bare class that a decision gave, with its book's id, source id and digest."""
+    return base.rows(
+        "SELECT coalesce(nullif(call_number, ''), classes), item, source_id, digest"
+        " FROM decisions CROSS JOIN documents ON id = item WHERE action IN (?, ?)",
+        *(Action.ACCEPT, Action.CORRECT),
+    )

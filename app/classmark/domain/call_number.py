@@ -10,6 +10,7 @@ from itertools import count
 from string import ascii_lowercase
 
 from classmark.domain import cutters, table_g
+from classmark.domain.identity import is_copy
 from classmark.domain.items import Document
 from classmark.domain.notations import nlm
 
@@ -97,6 +98,16 @@ class Policy:
     def class_only(self) -> bool:
         return self.cutter is Cutter.NONE and not self.year
 
+    def allows(self, number: CallNumber) -> bool:
+        """Whether the number looks like one of the library's own."""
+        dated = self.year and not nlm.is_serial_form(number.class_id)
+        alike = (_style(number), bool(number.year), number.prefix) == (self.cutter, dated, self.prefix)
+        return alike and (self.work_mark or not number.work_mark) and (self.place or not number.place)
+
+
+def _style(number: CallNumber) -> Cutter:
+    return Cutter.NONE if not number.cutter else Cutter.LETTERS if number.cutter.isalpha() else Cutter.TABLE
+
 
 CLASS_ONLY = Policy(Cutter.NONE, work_mark=False, year=False, place=False)
 
@@ -106,10 +117,7 @@ def guess_policy(shelf: Sequence[tuple[Document, CallNumber]]) -> Policy:
     numbers = [number for _, number in shelf]
     authored = [number for document, number in shelf if number.cutter and cutters.author_entry(document)]
     books = [number for number in numbers if not nlm.is_serial_form(number.class_id)] or numbers
-    styles = Counter(
-        Cutter.NONE if not n.cutter else Cutter.LETTERS if n.cutter.isalpha() else Cutter.TABLE for n in books
-    )
-    style = styles.most_common(1)[0][0]
+    style = Counter(map(_style, books)).most_common(1)[0][0]
     prefix, prefixed = Counter(number.prefix for number in books).most_common(1)[0]
     return Policy(
         style,
@@ -161,7 +169,7 @@ class ClassShelf:
         # By place and the cutter's first letter: only these compete for a cutter.
         self._runs: defaultdict[tuple[str, str], list[tuple[_Filing, CallNumber]]] = defaultdict(list)
         self._by_title: defaultdict[str, list[tuple[_Filing, CallNumber]]] = defaultdict(list)
-        self._taken: set[str] = set()
+        self._taken: dict[str, Document | None] = {}
         self._last: tuple[Document, _Filing] | None = None
         for document, call_number in books:
             self.add(document, call_number)
@@ -175,7 +183,7 @@ class ClassShelf:
     def add(self, document: Document | None, call_number: str) -> None:
         """Without its book, a number only counts as taken."""
         if number := parts_of(call_number, self.class_id):
-            self._taken.add(_identity(number))
+            self._taken[_identity(number)] = document
             if number.cutter and document:
                 book = self._filing(document), number
                 self._runs[number.place, number.cutter.lstrip(".")[0]].append(book)
@@ -225,16 +233,25 @@ class ClassShelf:
         return _identity(number) in self._taken
 
     def unique(self, number: CallNumber, document: Document) -> CallNumber:
-        """The number itself if it is free, or else with a year, a letter after the year, or a number."""
+        """The number itself if it is free, or else with a year, a letter after the year, or a number.
+
+        A further copy of a book stands beside the first, as c.2.
+        """
         if not self.has(number):
             return number
 
         def options() -> Iterator[CallNumber]:
+            yield number
             if year := number.year[:4] or _year(document):
                 yield from (replace(number, year=year + letter) for letter in ("", *ascii_lowercase))
             yield from (replace(number, rest=f"{number.rest} no.{n}".strip()) for n in count(2))
 
-        return next(option for option in options() if not self.has(option))
+        def copies(first: CallNumber) -> Iterator[CallNumber]:
+            yield first
+            if (holder := self._taken[_identity(first)]) and is_copy(holder, document):
+                yield from (replace(first, rest=f"{first.rest} c.{n}".strip()) for n in count(2))
+
+        return next(option for first in options() for option in copies(first) if not self.has(option))
 
 
 def bearing_on(book: Document, class_id: str, shelf: Iterable[tuple[int, str, str, str]]) -> Iterator[int]:

@@ -118,6 +118,17 @@ def contradiction(one: Document, other: Document) -> str:
     return "notation" if apart and not vouched else ""
 
 
+def is_copy(one: Document, other: Document) -> bool:
+    """Whether two records are of one edition. The volumes of a set share an ISBN, but not their names."""
+    linked = bool(_isbns(one) & _isbns(other)) or one.source_id == other.source_id != ""
+    return (
+        linked
+        and one.id != other.id
+        and words(one.name) == words(other.name)
+        and not contradiction(one, other)
+    )
+
+
 def _richer(name: str, old: Any, new: Any) -> Any:
     if not old or not new:
         return old or new

@@ -123,7 +123,7 @@ def own_class(record: Record, class_field: ClassField) -> tuple[list[str], list[
     return values, kept, any(mark.body[:1] == "0" for mark in (*local, *map(marks.__getitem__, ours)))
 
 
-def _is_nlm(value: str) -> bool:
+def is_nlm(value: str) -> bool:
     parsed = nlm.parse(value) if _NLM_LETTERS.search(value) else None
     return parsed is not None and nlm.is_schedule(parsed.partition(" ")[0])
 
@@ -148,7 +148,7 @@ def default_class_field(sample: Iterable[Record]) -> ClassField:
         size += 1
         exported.update(_exported_to(record))
         held = [(choice, field) for field in record.fields if (choice := by_tag.get(field.tag))]
-        counts.update({choice for choice, field in held if any(map(_is_nlm, choice.values(field)))})
+        counts.update({choice for choice, field in held if any(map(is_nlm, choice.values(field)))})
     # In a file that Classmark wrote, the field that it filled is newer than any other.
     if exported.total() * 2 > size:
         return max(exported, key=lambda field: (field.is_local, exported[field]))

@@ -133,6 +133,13 @@ class WriteBack:
             # A decision records the confidence of its first class only.
             provenance = replace(provenance, confidence=None)
 
+    def put_back(self, record: Record, as_imported: Record | None) -> None:
+        """Take out an earlier export. The library's own field gets the number that it had before."""
+        fields = filter(self.field.holds, as_imported.fields if as_imported else ())
+        before = [value for field in fields for value in map(tidy, self.field.values(field)) if value]
+        if any(map(class_fields.local_field_of, withdraw(record, self._process))) and self.field.is_local:
+            self._fill_local(record, [CallNumber(_VOLUME_OR_COPY.sub("", value)) for value in before[:1]])
+
     def _is_corrected(self, field: Field, corrected: Collection[str]) -> bool:
         """A number that NLM or LC assigned stays, whatever the library makes of it."""
         if not self.field.holds(field) or field.body[1:2] != "4":

@@ -31,7 +31,7 @@ from classmark.formats.writing import Output, replacing
 from classmark.workflows.exporting.documents import ADDED_COLUMNS
 from classmark.workflows.exporting.job import Change, Job, Plan
 from classmark.workflows.headings.current import descriptors
-from classmark.workflows.shelving.records import marc_in
+from classmark.workflows.shelving.records import marc_in, marc_of
 
 _SYNTAX_OF_SUFFIX = {".mrc": Syntax.MARC, ".xml": Syntax.MARCXML, ".mrk": Syntax.MRK}
 _LOCAL_FIELD = re.compile(r"(?:09\d|852)(?:\$[a-z])?|9\d\d\$[a-z]")
@@ -124,7 +124,9 @@ def marc(job: Job) -> Plan:
 
     def write_class(document: Document, record: Record) -> None:
         standing = job.standing(document.id)
-        if document.id in job.deciders:
+        if job.options.onto and not standing.classes:
+            write_back.put_back(record, marc_of(job.base, document.id))
+        elif document.id in job.deciders:
             provenance = _provenance(job, job.decider(document.id), standing.origin)
             former, _ = imported.get(document.id, ((), ""))
             if standing.classes and not write_back.has_room(record):

@@ -1,12 +1,14 @@
 """Telling whether an imported document is new, known or changed, and storing it accordingly."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
-from classmark.casebase import items
+from classmark.casebase import items, shelf
 from classmark.casebase.store import Step
-from classmark.domain.identity import contradiction, updated
+from classmark.domain.identity import contradiction, updated, words
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry, Reading
 from classmark.formats.originals import Syntax
@@ -23,6 +25,10 @@ class _Match:
     document: Document
     digest: bytes
     item: int
+
+
+def _spine(call_number: str, book: Document) -> tuple[str, str]:
+    return "".join(filter(str.isalnum, call_number.upper())), " ".join(sorted(words(book.name)))
 
 
 class DocumentMatcher:
@@ -103,7 +109,7 @@ class DocumentMatcher:
         """The document that the record is; 0 if it is new, None if that cannot be told."""
         free, name = self._namesakes(document, digest) if self._free else {}, document.source_id
         if not free and name not in self._source_ids:
-            return 0
+            return self._returning(entry, document)
         same = free.get(digest)
         if same and len({self._load(same[-1]).source, document.source} - {""}) < 2:
             return same.pop()
@@ -123,6 +129,8 @@ class DocumentMatcher:
         if fitting:
             first = min(known.id for known in fitting)
             return next(ids for ids in free.values() if ids[-1:] == [first]).pop()
+        if returning := self._returning(entry, document):
+            return returning
         if name and (free or name in self._source_ids):
             whose = f", whose {next(iter(differences.values()))} is different" if differences else ""
             self._report.remark(
@@ -130,13 +138,39 @@ class DocumentMatcher:
             )
         return 0
 
+    @cached_property
+    def _numbered_here(self) -> dict[tuple[str, str], list[tuple[int, list[int]]]]:
+        """By call number and title, each book's id and the list of free documents that it stands in."""
+        rows, found = shelf.numbered_here(self._step.base), defaultdict(list)
+        books = items.documents(self._step.base, {row[1] for row in rows})
+        for number, item, source_id, digest in rows:
+            free = self._free.get(source_id or digest, {}).get(digest, [])
+            found[_spine(number, books[item])].append((item, free))
+        return found
+
+    def _returning(self, entry: Entry, document: Document) -> int:
+        """The book that went out as a new MARC record, and is back under the catalogue's own identifier."""
+        if not (self._free and entry.classes and items.family(document.original) is Syntax.MARC):
+            return 0
+        for item, free in self._numbered_here.get(_spine(entry.classes[0], document), ()):
+            known = self._load(item)
+            # A book that came from this catalogue has its identifier already: this is another copy's record.
+            went_as_new = known.supplier or not known.source_id or self._came_in_a_table(item)
+            if item in free and went_as_new and not contradiction(replace(known, source=""), document):
+                free.remove(item)
+                return item
+        return 0
+
+    def _came_in_a_table(self, item: int) -> bool:
+        return Syntax.ROW in map(items.family, items.all_originals(self._step.base, [item])[item])
+
     def _update(self, matches: Sequence[_Match]) -> None:
         step, ids = self._step, [match.item for match in matches]
         stored = items.all_originals(step.base, ids)
         for match in matches:
             old, new = self._stored[match.item], self._updated(match)
             if new != old:
-                items.update_document(step, new, match.digest if old.source_id else None)
+                items.update_document(step, new, match.digest if new.source_id else None)
             if original := enriched(stored[old.id], match.document.original, self._read):
                 replaced = [had for had in stored[old.id] if items.family(had) == items.family(original)]
                 items.remove_originals(step, old.id, replaced)
@@ -150,6 +184,10 @@ class DocumentMatcher:
     def _updated(self, match: _Match) -> Document:
         old, later, entry = self._stored[match.item], match.document, match.entry
         new = updated(old, later, self._came_as[old.id])
+        if later.source_id not in ("", old.public_id):
+            # It is back from the catalogue. A table's identifier stays, since that table may come again.
+            named = old if old.source_id and not old.supplier else later
+            new = replace(new, source_id=named.source_id, source=named.source)
         if entry.spans and not new.body.startswith(later.body):
             # Its annotations count the characters of its own text.
             new = replace(new, title=later.title, text=later.text)

@@ -11,6 +11,7 @@ from classmark.casebase.store import Step
 from classmark.domain.cases import Origin, Standing
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.headings import HEADINGS
+from classmark.domain.identity import says_less
 from classmark.domain.items import Document, Term
 from classmark.domain.notations.shelving import mended
 from classmark.domain.progress import Progress
@@ -22,6 +23,7 @@ from classmark.workflows.importing.documents import DocumentMatcher
 from classmark.workflows.importing.report import ImportReport
 from classmark.workflows.importing.schemes import SAMPLE, SchemeChoice, class_values
 from classmark.workflows.importing.terms import TermMatcher
+from classmark.workflows.shelving.policy import is_own_field
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.schemes import add_unlisted
 
@@ -165,6 +167,7 @@ class FileImport:
         stored = standings.load(base, scheme.name, self.classes)
         disputed = [item for item, s in stored.items() if set(self.classes[item]) != set(s.classes)]
         heard = standings.offered(base, scheme.name, disputed)
+        own_field = cache(lambda: is_own_field(self.workspace, scheme, self.reading.class_field))
         changed = []
         for item, classes in self.classes.items():
             old, call_number = stored.get(item), self.call_numbers.get(item, "")
@@ -179,8 +182,11 @@ class FileImport:
             if classes and set(classes) != set(old.classes) and frozenset(classes) not in heard[item]:
                 changed.append(replace(old, waiting=True, proposed=classes, proposed_call_number=call_number))
                 report.conflicts += not undecided
-            elif call_number and not old.call_number and classes[:1] == old.classes[:1]:
-                changed.append(replace(old, call_number=call_number))
+            elif call_number not in ("", old.call_number) and classes[:1] == old.classes[:1]:
+                # The catalogue may correct a cutter of its own, but not one that a curator gave here.
+                corrects = old.origin is Origin.IMPORTED and not says_less(call_number, old.call_number)
+                if not old.call_number or (corrects and own_field()):
+                    changed.append(replace(old, call_number=call_number))
         standings.put(self.step, scheme.name, changed)
         report.scheme = scheme.name
         report.added_classes = add_unlisted(self.step, scheme, (c for s in changed for c in s.classes))

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from functools import cache
 
+from classmark.casebase.items import family
 from classmark.domain.headings import HEADINGS
 from classmark.domain.items import Document
 from classmark.domain.notations import SYSTEMS
 from classmark.domain.reading import Entry, Skipped
 from classmark.domain.scheme import Kind, Scheme, notation_of
+from classmark.formats.marc.class_fields import is_nlm
+from classmark.formats.originals import Syntax
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.known_schemes import BUILT_IN, DEFAULT_SCHEME, built_in
 
@@ -29,6 +32,15 @@ def are_abstracts(entries: Sequence[Entry | Skipped]) -> bool:
     found = [entry.item for entry in entries if isinstance(entry, Entry)]
     plain = [item for item in found if isinstance(item, Document) and not item.notations and not item.isbns]
     return len(plain) == len(found) and sum(bool(document.text) for document in plain) > len(found) / 2
+
+
+def _marc_with_nlm_numbers(entries: Sequence[Entry | Skipped]) -> bool:
+    """Such a field can hold more accession numbers than classes, and those make no scheme."""
+    return any(
+        family(entry.item.original) is Syntax.MARC and any(map(is_nlm, entry.classes))
+        for entry in entries
+        if isinstance(entry, Entry) and isinstance(entry.item, Document)
+    )
 
 
 class SchemeChoice:
@@ -79,4 +91,5 @@ class SchemeChoice:
             return listing
         # 44.85 is a BK class as it stands, and a DDC number only once it is mended.
         names.sort(key=lambda name: (name not in own, name not in ("nlm", notation_of(values))))
-        return next((name for name in names if takes(name, listed=False)), [*free, _OWN[kind]][0])
+        fallback = ["nlm"] if _marc_with_nlm_numbers(entries) else [*free, _OWN[kind]]
+        return next((name for name in names if takes(name, listed=False)), fallback[0])

@@ -131,7 +131,7 @@ class _Standings:
             merged = self._merged(item, ours, theirs)
             if merged != ours:
                 changed.append(merged)
-            if not _decided(ours) or merged.origin is not ours.origin:
+            if not _decided(ours) or (merged.origin, merged.call_number) != (ours.origin, ours.call_number):
                 with_history.append(item)
         self._note_clashes(changed)
         standings.put(self.step, self.scheme, changed)
@@ -176,6 +176,15 @@ class _Standings:
         if trusted and (their_verdicts or item not in self.matching.inherited):
             self.result.pairs[frozenset(ours.classes), frozenset(theirs.classes)] += 1
         if same:
+            # They have changed the cutter or year of a book that we have not touched since the copy.
+            later = their_verdicts and (
+                our_verdicts[-1] in their_verdicts if our_verdicts else item in self.matching.inherited
+            )
+            if later and theirs.call_number not in ("", ours.call_number):
+                self.result.taken += 1
+                return replace(
+                    ours, classes=theirs.classes, origin=theirs.origin, call_number=theirs.call_number
+                )
             promoted = ours.origin is Origin.UNREVIEWED and theirs.origin is not Origin.UNREVIEWED
             origin = theirs.origin if promoted else ours.origin
             return replace(ours, origin=origin, call_number=ours.call_number or theirs.call_number)

@@ -4,14 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from classmark.casebase import items, standings
-from classmark.casebase.shelf import in_class
+from classmark.casebase.shelf import from_fields, in_class
 from classmark.domain.call_number import CallNumber, ClassShelf, bearing_on, parts_of
 from classmark.domain.cases import Action, Decision, Standing
 from classmark.domain.items import Document
 from classmark.domain.scheme import Scheme
 from classmark.domain.table_g import Place
+from classmark.formats.marc.class_fields import NOTATION_TAGS
 from classmark.knowledge import guide
-from classmark.workflows.shelving.policy import is_shelved, policy_of, table_g
+from classmark.workflows.shelving.policy import is_known, is_shelved, policy_of, table_g
 from classmark.workflows.workspace import Workspace
 
 
@@ -56,6 +57,13 @@ class Shelver:
         self._standings = standings.load(self._base, scheme.name, ids)
         self._shelves: dict[str, ClassShelf] = {}
         self._alone = len(ids) == 1
+        # Another library's numbers, which are only on offer where this one makes its own differently.
+        self.foreign: dict[int, str] = {}
+        proposed = {i: s.proposed_call_number for i, s in self._standings.items() if s.proposed_call_number}
+        if proposed and is_known(workspace, scheme):
+            for item in from_fields(self._base, proposed, NOTATION_TAGS):
+                if (parts := _parts(scheme, proposed[item])) and not self._policy.allows(parts):
+                    self.foreign[item] = proposed[item]
 
     def shelf(self, document: Document, class_id: str) -> ClassShelf:
         """For one book alone, only the few records that bear on its number are loaded."""
@@ -72,7 +80,8 @@ class Shelver:
     def present(self, document: Document, class_id: str) -> str:
         """The number that the book has, or that a file or a colleague gave it with this class."""
         standing = self._standings.get(document.id) or Standing(document.id)
-        numbers = [number for number in (standing.call_number, standing.proposed_call_number) if number]
+        proposed = "" if document.id in self.foreign else standing.proposed_call_number
+        numbers = [number for number in (standing.call_number, proposed) if number]
         return min(numbers, key=lambda number: self._scheme.resolve(number) != class_id, default="")
 
     def number(self, document: Document, class_id: str, given: str = "") -> str:
@@ -160,7 +169,7 @@ def propose_call_number(
     notations = [value for system, value in document.notations if system == target.notation]
     offered = [
         (found, parts)
-        for found in (document.supplied_call_number, *notations)
+        for found in (shelver.foreign.get(document.id, ""), document.supplied_call_number, *notations)
         if (parts := _parts(target, found)) and parts.cutter and parts.item_part != number.item_part
     ]
     # A volume of a series has the series' number first.

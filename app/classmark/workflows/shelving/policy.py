@@ -80,6 +80,18 @@ def policy_of(workspace: Workspace, scheme: Scheme) -> Policy:
     return chosen(workspace, scheme) or guessed(workspace, scheme).policy
 
 
+def is_known(workspace: Workspace, scheme: Scheme) -> bool:
+    """Whether the policy is the library's, and not just the scheme's custom."""
+    return bool(chosen(workspace, scheme) or guessed(workspace, scheme).evidence)
+
+
+def is_own_field(workspace: Workspace, scheme: Scheme, field: str) -> bool:
+    """Whether the numbers that a file has in this field are those on the library's spines."""
+    return bool(_CALL_NUMBER_FIELD.search(field)) or exports.class_fields(workspace.base, scheme.name) == [
+        field
+    ]
+
+
 def keep_guess(workspace: Workspace, step: Step, scheme: Scheme) -> None:
     """Once a book is numbered by it, a later file with another library's numbers must not change it."""
     if not chosen(workspace, scheme) and (guess := guessed(workspace, scheme)).evidence >= _ENOUGH:
