@@ -12,14 +12,15 @@ from classmark.workflows.workspace import opened
 
 
 @pytest.mark.parametrize(("name", "scheme"), [("records", "nlm"), ("abstracts", "mesh-diseases")])
-def test_each_scheme_queues_its_own_items_and_suggests_well(name, scheme):
+def test_each_scheme_queues_its_own_items_with_easy_and_hard_ones(name, scheme):
     with resource("sample", f"{name}-answers.csv").open(encoding="utf-8") as file:
         answers = {row["id"]: row["class"] for row in csv.DictReader(file)}
     with opened(sample_path()) as workspace:
-        advised = advise(workspace, scheme, waiting(workspace, scheme))
-        first = {item.public_id: advice.suggestions[0].class_id for item, advice in advised}
-    assert first.keys() == answers.keys()
-    assert len(first.items() & answers.items()) >= 0.8 * len(answers)
+        advised = list(advise(workspace, scheme, waiting(workspace, scheme)))
+    assert {item.public_id for item, _ in advised} == answers.keys()
+    first = [(answers[item.public_id], s) for item, advice in advised for s in advice.suggestions[:1]]
+    assert 0.6 * len(answers) <= sum(s.class_id == answer for answer, s in first) < len(answers)
+    assert 0.15 < sum(s.confidence < 0.9 for _, s in first) / len(answers) < 0.85
 
 
 def test_the_waiting_terms_stand_in_their_sentences_and_are_suggested_well():

@@ -8,11 +8,9 @@ from classmark.domain.cases import Standing
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.places import data_folder, resource
 from classmark.domain.progress import Progress, silent
-from classmark.formats.registry import read_scheme
-from classmark.formats.writing import replacing
+from classmark.formats.writing import own_file, replacing
 from classmark.workflows.importing import import_files
 from classmark.workflows.workspace import Workspace, opened
-from classmark.workflows.workspace.schemes import edit_classes
 
 NAME = "Sample (model-written).classmark"
 
@@ -29,7 +27,7 @@ def sample_path(progress: Progress = silent, afresh: bool = False) -> Path:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise ClassmarkError(f"The sample cannot be put in {path.parent}: {error.strerror}.") from None
-        with replacing(path) as draft:
+        with replacing(own_file(path)) as draft:
             file.create(draft)
             with opened(draft, curator="sample") as workspace:
                 _fill(workspace, progress)
@@ -48,7 +46,6 @@ def _fill(workspace: Workspace, progress: Progress) -> None:
         return set(queue.waiting(workspace.base, "", None))
 
     with workspace.step("Load the sample's records"):
-        edit_classes(workspace, "nlm", read_scheme(resource("sample", "nlm-classes.csv")))
         load("records.csv", "nlm")
     records = documents()
     with workspace.step("Load the sample's abstracts") as step:

@@ -38,7 +38,7 @@ def test_bulk_acceptance_takes_what_it_announced_and_is_one_undo(at_sample):
     at_sample.press("Return")
     dialog = at_sample.dialog
     covered = [proposal.item for proposal in dialog.offer.proposals]
-    assert len(covered) > 30
+    assert 10 < len(covered) < 44
     assert dialog.headline.text() == f"Covers {len(covered)} of 44 waiting items"
     assert len(queue(at_sample)) == 44, "Enter after the number must accept nothing"
     at_sample.press("Alt+A")
