@@ -83,7 +83,7 @@ class Desk(QObject):
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._watch = QTimer(self, interval=WATCH_MS)
         self._looking: Job | None = None
-        self._watch.timeout.connect(lambda: self._looking in self.jobs or self.look_for_changes())
+        self._watch.timeout.connect(lambda: None if self._looking in self.jobs else self.look_for_changes())
 
     @property
     def kind(self) -> Kind | None:

@@ -98,7 +98,7 @@ class WorkArea(QWidget):
         roomy = self.width() > self.fontMetrics().height() * _ROOMY_LINES
         self._mark.setVisible(self.is_sample and roomy)
         self._chooser.setVisible(roomy and not self.is_sample)
-        self.schemes.setMaximumWidth(self.width() // 6)
+        self.schemes.setMaximumWidth(self.width() // (6 if roomy else 5))
         for button in self._buttons:
             button.setMaximumWidth(self.width() if roomy else 36)
             button.setAccessibleName(button.toolTip())

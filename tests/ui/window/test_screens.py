@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 from classmark.domain.places import resource
 from classmark.ui import theme
 from classmark.ui.actions import ENTRIES
+from classmark.ui.knowledge.dialog import offer_knowledge
 from classmark.ui.pages import PAGES
 
 # What 1366x768 at 150% leaves of the screen beside a task bar and a title bar, in lines of text. Lines,
@@ -44,6 +45,17 @@ def faults_of(name, screen):
         yield f"{name}: needs {needed.width()}x{needed.height()}"
 
 
+def term_dialogs(user):
+    user.desk.go("terms")
+    user.settle()
+    page = user.window.area.current
+    for name in ("edit", "link", "merge", "split"):
+        page.perform(name)
+        yield f"{name} a term"
+    page.termbase.propose_merges()
+    yield "proposed merges"
+
+
 def screens(user, tmp_path):
     """Brings each screen to the front in turn, and gives its name."""
     for scheme in ("umls", "mesh-diseases", "nlm"):
@@ -51,6 +63,8 @@ def screens(user, tmp_path):
         for page in PAGES if scheme != "mesh-diseases" else PAGES[:1]:
             user.desk.go(page.name)
             yield f"{page.name} of {scheme}"
+        if scheme == "umls":
+            yield from term_dialogs(user)
     for page, opening in (("browse", "move_button"), ("browse", "edit_button")):
         user.desk.go(page)
         user.settle()
@@ -64,6 +78,10 @@ def screens(user, tmp_path):
     for name in (name for name, entry in ENTRIES.items() if entry.dialog):
         user.desk.trigger(name)
         yield name
+    user.trigger("schemes")
+    user.dialog.new.click()
+    yield "new class"
+    yield "schemes"
     user.drop(resource("sample", "records.csv"))
     yield "import"
     user.desk.close()
@@ -72,6 +90,11 @@ def screens(user, tmp_path):
     yield "empty"
     user.desk.trigger("add_book")
     yield "add_book"
+    user.drop(resource("sample", "terms.csv"))
+    user.dialog.go.click()
+    yield "report of an import"
+    offer_knowledge(user.desk, user.window)
+    yield "offer of knowledge"
 
 
 def test_every_screen_names_its_controls_and_fits_a_small_screen(at_sample, tmp_path):

@@ -65,8 +65,8 @@ class PrecedentsPanel(Panel):
 
     def _html(self, support: Support, aligned: bool, name: Callable[[str], str]) -> str:
         evidence = support.grounds.evidence
-        place = " › ".join(filter(None, (*support.description.path, support.description.wording)))
-        parts = [markup.paragraph("" if aligned else place, "small")]
+        path = " › ".join(filter(None, (*support.description.path, support.description.wording)))
+        parts = [markup.paragraph("" if aligned else path, "small")]
         parts += [markup.paragraph(reason, "reason") for reason in evidence.reasons]
         if evidence.cues:
             cues = markup.chips(text for text, _ in evidence.cues[: _CUES // 2 if aligned else _CUES])

@@ -43,7 +43,7 @@ class TermsScreen(Page):
         line.setStretch(0, 1)
         self.starter.body.addLayout(line)
         self.starter.hide()
-        right = Splitter("terms-right", [self.entry, self.abstract], [55, 45], vertical=True)
+        right = Splitter("terms-right", [self.entry, self.abstract], [66, 34], vertical=True)
         self.work = Placeholder(Splitter("terms", [self.list, right], [46, 54]))
         self.notes = Label(role="warning", wrap=True)
         self.notes.hide()
