@@ -24,7 +24,7 @@ from classmark.domain.headings import HEADINGS
 from classmark.domain.progress import silent
 from classmark.domain.subjects import without_headings
 from classmark.workflows.importing import import_files
-from classmark.workflows.review.heading_options import heading_sheet
+from classmark.workflows.review.heading_options import heading_list
 from classmark.workflows.review.reviewing import sheet
 from classmark.workflows.workspace import opened
 from classmark.workflows.workspace.methods import method_for
@@ -72,7 +72,7 @@ def timed(workspace, cases):
     for document in items.documents(workspace.base, [case.item.id for case in cases[:101]]).values():
         start = time.perf_counter()
         sheet(workspace, "nlm", document.id)
-        heading_sheet(workspace, document)
+        heading_list(workspace, document)
         times.append(1000 * (time.perf_counter() - start))
     # The first fits the engines.
     usual, worst = statistics.median(times[1:]), max(times[1:])

@@ -17,7 +17,7 @@ from classmark.workflows.headings.deciding import save_headings
 from classmark.workflows.importing import import_files
 from classmark.workflows.library.merging import merge_case_base
 from classmark.workflows.quality.auditing import run_audit
-from classmark.workflows.review.heading_options import describe, heading_sheet, search_headings
+from classmark.workflows.review.heading_options import describe, heading_list, search_headings
 from classmark.workflows.workspace import history
 from heading_fixtures import DESCRIPTORS, DIURETICS, EPILEPSY, HEART_FAILURE, LIVER_CIRRHOSIS, install_mesh
 
@@ -76,14 +76,14 @@ def test_headings_that_are_to_be_reviewed_wait(with_headings, library):
 
 def test_descriptor_ids_in_a_class_column_are_ticked(with_headings, library):
     library.load([{"id": "a", "title": "Pump", "class": f"{DIURETICS} | heart failure"}], scheme=HEADINGS)
-    ticked = heading_sheet(library.workspace, document(library, "a")).ticked
+    ticked = heading_list(library.workspace, document(library, "a")).ticked
     assert [(h.name, h.primary) for h in ticked] == [("Diuretics", True), ("Heart Failure", False)]
 
 
 def test_records_that_came_before_mesh_are_taken_once_it_is_there(library, tmp_path):
     library.load(BOOKS)
     assert not cases.has_untaken(library.workspace)
-    assert heading_sheet(library.workspace, document(library, "c")) is None
+    assert heading_list(library.workspace, document(library, "c")) is None
     install_mesh(tmp_path)
     assert cases.has_untaken(library.workspace)
     assert cases.catch_up(library.workspace) == 2
@@ -93,7 +93,7 @@ def test_records_that_came_before_mesh_are_taken_once_it_is_there(library, tmp_p
 def test_a_precedent_suggests_its_headings(with_headings, library):
     library.load(BOOKS)
     waiting = document(library, "c")
-    sheet = heading_sheet(library.workspace, waiting)
+    sheet = heading_list(library.workspace, waiting)
     assert sheet.ticked == ()
     assert sheet.options[0].heading.id in (HEART_FAILURE, DIURETICS)
     about = describe(library.workspace, waiting, Heading("Heart Failure", HEART_FAILURE))
@@ -103,7 +103,7 @@ def test_a_precedent_suggests_its_headings(with_headings, library):
 
 
 def test_no_heading_is_guessed_for_a_record_that_resembles_nothing(with_headings, library):
-    assert heading_sheet(library.workspace, Document(title="Zzyzx")).options == ()
+    assert heading_list(library.workspace, Document(title="Zzyzx")).options == ()
 
 
 def test_a_reference_s_headings_are_precedents_from_the_moment_that_it_is_loaded(with_headings, library):
@@ -133,7 +133,7 @@ def test_saved_headings_lead_the_subjects_and_one_undo_takes_them_back(with_head
     load_marc(library, HEART_RECORD)
     before = document(library, "n1")
     assert without_headings(before).subjects == ("Heart failure",)
-    chosen = choosing.with_primary(heading_sheet(library.workspace, before).ticked, LIVER)
+    chosen = choosing.with_primary(heading_list(library.workspace, before).ticked, LIVER)
     save_headings(library.workspace, before.id, choosing.added(chosen, Heading("Atlas")))
     assert document(library, "n1").subjects == (
         *("Liver Cirrhosis--diagnosis", "Heart Failure--therapy", "Atlas", "Heart failure"),
@@ -184,7 +184,7 @@ def test_an_id_in_the_record_outranks_its_old_name(with_headings, library):
     load_marc(
         library, marc("x", HEART, "Fits", "1990", "", ("650", "12", "a", "Fits", "0", f"(DNLM){EPILEPSY}"))
     )
-    assert [str(heading) for heading in heading_sheet(library.workspace, document(library, "x")).ticked] == [
+    assert [str(heading) for heading in heading_list(library.workspace, document(library, "x")).ticked] == [
         "Epilepsy"
     ]
 

@@ -121,7 +121,7 @@ def test_only_what_was_abandoned_long_ago_is_tidied_away(with_mesh):
     young.mkdir()
     for folder in (old, with_mesh.folder):
         os.utime(folder, (0, 0))
-    knowledge.holdings()
+    knowledge.statuses()
     assert [folder.exists() for folder in (old, young, with_mesh.folder)] == [False, True, True]
 
 

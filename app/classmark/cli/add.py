@@ -7,7 +7,7 @@ from classmark.cli.common import base_argument, curator_option, scheme_option
 from classmark.domain.items import Document
 from classmark.workflows.books import catalogues
 from classmark.workflows.books.adding import add_book
-from classmark.workflows.books.form import Form, book_of, check
+from classmark.workflows.books.form import FilledForm, book_of, check
 from classmark.workflows.books.holdings import holdings_of, reference_records
 from classmark.workflows.books.looking_up import has_title, look_up
 from classmark.workflows.headings.current import descriptors
@@ -35,12 +35,14 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     main_entry = "title" if args.edited else ""
-    form = Form(args.isbn, args.title, (*args.author,), main_entry, args.edition, args.year, (*args.subject,))
+    form = FilledForm(
+        args.isbn, args.title, (*args.author,), main_entry, args.edition, args.year, (*args.subject,)
+    )
     check(form)
     with opened(args.base, create=True, curator=args.curator) as workspace:
         record = _record(workspace, book_of(form, descriptors(workspace)), args)
         added = add_book(
-            workspace, args.scheme, form.over(Form.of(record)) if record else form, record, args.copy
+            workspace, args.scheme, form.over(FilledForm.of(record)) if record else form, record, args.copy
         )
     for holding in added.holdings:
         print(holding)

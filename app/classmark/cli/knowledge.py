@@ -26,7 +26,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     if args.action == "list":
-        print("\n\n".join(_describe(holding, args.figures) for holding in knowledge.holdings()))
+        print("\n\n".join(_describe(status, args.figures) for status in knowledge.statuses()))
     elif args.action == "remove":
         knowledge.remove(args.name)
         print(f"Removed {args.name}.")
@@ -37,15 +37,15 @@ def run(args: Namespace) -> None:
         print(f"Installed {args.name}: {entry.contents}, {knowledge.size_text(entry.size)}.")
 
 
-def _describe(holding: knowledge.Holding, figures: bool) -> str:
-    source, entry = holding.source, holding.installed
+def _describe(status: knowledge.Status, figures: bool) -> str:
+    source, entry = status.source, status.installed
     lines = [f"{source.name}: {source.title}", source.improves]
     if entry:
         state = "Part of the program" if entry.packaged else f"Installed on {entry.date}"
         lines += [
             f"{state}: {entry.contents}, {knowledge.size_text(entry.size)}",
-            f"Version: {holding.version}",
-            *[knowledge.PARTIAL] * holding.partial,
+            f"Version: {status.version}",
+            *[knowledge.PARTIAL] * status.partial,
         ]
     else:
         size = knowledge.size_text(source.download_size)

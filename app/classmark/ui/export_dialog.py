@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from classmark.domain.errors import CancelledError, ClassmarkError
+from classmark.domain.errors import ClassmarkError
 from classmark.domain.progress import Progress
 from classmark.ui import theme
 from classmark.ui.desk import Desk
@@ -282,10 +282,7 @@ class ExportDialog(Dialog):
 
         def failed(error: Exception) -> None:
             self.export_button.setEnabled(True)
-            if isinstance(error, ClassmarkError) and not isinstance(error, CancelledError):
-                self.problem.say(str(error))
-            else:
-                self._desk.show_error(error)
+            self.show_failure(self._desk, error)
 
         self.export_button.setEnabled(False)
         self.job_bar.follow(self._desk.run(self.tr("Exporting"), work, done, failed=failed))

@@ -11,7 +11,7 @@ from classmark.domain.errors import CancelledError
 from classmark.domain.headings import HEADINGS
 from classmark.workflows.books import catalogues, enriching
 from classmark.workflows.books.adding import add_book, holdings_for
-from classmark.workflows.books.form import Form
+from classmark.workflows.books.form import FilledForm
 from classmark.workflows.review.suggesting import waiting
 from classmark.workflows.workspace import history
 from heading_fixtures import HEART_FAILURE
@@ -82,13 +82,13 @@ def test_bad_input_leaves_no_case_base_behind(tmp_path, capsys, options, cause):
 @pytest.mark.parametrize(
     ("form", "told"),
     [
-        (Form(isbn=LIVER), "You already have this book: “Anatomy” (1995), at QS 4."),
-        (Form(title="ANATOMY", authors=("Henry Gray",), year="2020"), "another edition: “Anatomy”"),
-        (Form(HEART, "Anatomy", ("Gray, H.",), year="1995"), "another edition"),
-        (Form(title="ärztliche Massnahmen", authors=("Roth",), year="2001"), "this book"),
-        (Form(title="Ärztliche Maßnahmen", authors=("Roth, E.",)), "(2001), at WB 100 R845 2001."),
-        (Form(title="Anatomy", authors=("Netter, Frank",), year="1995"), None),
-        (Form(title="%"), None),
+        (FilledForm(isbn=LIVER), "You already have this book: “Anatomy” (1995), at QS 4."),
+        (FilledForm(title="ANATOMY", authors=("Henry Gray",), year="2020"), "another edition: “Anatomy”"),
+        (FilledForm(HEART, "Anatomy", ("Gray, H.",), year="1995"), "another edition"),
+        (FilledForm(title="ärztliche Massnahmen", authors=("Roth",), year="2001"), "this book"),
+        (FilledForm(title="Ärztliche Maßnahmen", authors=("Roth, E.",)), "(2001), at WB 100 R845 2001."),
+        (FilledForm(title="Anatomy", authors=("Netter, Frank",), year="1995"), None),
+        (FilledForm(title="%"), None),
     ],
 )
 def test_the_library_s_copy_or_edition_is_named(library, form, told):
@@ -147,7 +147,7 @@ def test_a_reference_answers_offline(library, capsys, servers):
 
 
 def test_one_undo_takes_a_book_and_its_headings_back(with_headings, library):
-    add_book(library.workspace, "nlm", Form(title="Pumps", subjects=("Heart Failure",)))
+    add_book(library.workspace, "nlm", FilledForm(title="Pumps", subjects=("Heart Failure",)))
     history.undo(library.workspace)
     assert books(library) == []
 

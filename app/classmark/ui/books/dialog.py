@@ -34,7 +34,7 @@ from classmark.ui.widgets import (
 )
 from classmark.ui.worker import Job
 from classmark.workflows.books import adding, isbns
-from classmark.workflows.books.form import Form, check
+from classmark.workflows.books.form import FilledForm, check
 from classmark.workflows.books.holdings import Holding, reference_records
 from classmark.workflows.books.looking_up import Found, look_up, shares_title
 from classmark.workflows.review.classes import Candidate
@@ -59,7 +59,7 @@ class AddBookDialog(Dialog):
         self._sought = ""
         self._found: Sequence[Document] = ()
         self._record: Document | None = None
-        self._before = Form()
+        self._before = FilledForm()
         self._holdings: Sequence[Holding] = ()
         self.look_up_button = Button(self.tr("&Look up"), self._look_up, icon="search")
         self.look_up_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -117,9 +117,9 @@ class AddBookDialog(Dialog):
             QShortcut(key, self, partial(self._add, stay=True))
 
     def _clear(self) -> None:
-        self._sought, self._found, self._record, self._before = "", (), None, Form()
+        self._sought, self._found, self._record, self._before = "", (), None, FilledForm()
         self.form.isbn.clear()
-        self.form.fill(Form())
+        self.form.fill(FilledForm())
         self.form.isbn.setFocus()
         self.records.hide()
         self.news.hide()
@@ -130,7 +130,7 @@ class AddBookDialog(Dialog):
     def _busy(self) -> bool:
         return self._job is not None and not (self._job.ended or self._job.dropped)
 
-    def _described(self) -> tuple[Form, Document | None]:
+    def _described(self) -> tuple[FilledForm, Document | None]:
         """A record whose title has been typed over with another is not this book's."""
         form, record = self.form.typed, self._record
         return form, record if record and shares_title(record, Document(title=form.title)) else None
@@ -250,7 +250,9 @@ class AddBookDialog(Dialog):
 
     def _use_record(self, position: int, remarks: Sequence[str] = ()) -> None:
         self._record = record = self._found[position] if position < len(self._found) else None
-        form = Form(subjects=self._before.subjects).over(Form.of(record)) if record else self._before
+        form = (
+            FilledForm(subjects=self._before.subjects).over(FilledForm.of(record)) if record else self._before
+        )
         self.form.fill(form)
         if not isbns.in_text(self._before.isbn):
             self.form.isbn.setText(form.isbn)
@@ -296,10 +298,8 @@ class AddBookDialog(Dialog):
     def _fail(self, error: Exception) -> None:
         if isinstance(error, CancelledError):
             self.news.say(self.tr("The look-up was stopped."), "info")
-        elif isinstance(error, ClassmarkError):
-            self.problem.say(str(error))
         else:
-            self._desk.show_error(error)
+            self.show_failure(self._desk, error)
 
 
 def _cells(candidate: Candidate) -> tuple[str, str, str]:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from classmark.ui.books.subjects import SubjectsField
 from classmark.ui.desk import Desk
 from classmark.ui.widgets import Field, Label, combo, row
-from classmark.workflows.books.form import Form
+from classmark.workflows.books.form import FilledForm
 from classmark.workflows.books.isbns import could_begin, in_text
 
 
@@ -22,7 +22,7 @@ class BookForm(QWidget):
 
     def __init__(self, desk: Desk, beside_isbn: QWidget) -> None:
         super().__init__()
-        self._given = Form()
+        self._given = FilledForm()
         self.isbn = Field(self.tr("Scan or type it"))
         self.title = Field(self.tr("Title : subtitle"))
         self.authors = Field(self.tr("Surname, Forename; Surname, Forename"))
@@ -63,9 +63,9 @@ class BookForm(QWidget):
         self.main_entry.currentIndexChanged.connect(self.changed)
 
     @property
-    def typed(self) -> Form:
+    def typed(self) -> FilledForm:
         authors = _parts(self.authors.text(), self._given.authors)
-        return Form(
+        return FilledForm(
             self.isbn.text(),
             self.title.text(),
             authors,
@@ -93,7 +93,7 @@ class BookForm(QWidget):
         else:
             self.finished.emit()
 
-    def fill(self, form: Form) -> None:
+    def fill(self, form: FilledForm) -> None:
         """All but the ISBN, into which a scanner may be typing."""
         self._given = form
         for field, text in (

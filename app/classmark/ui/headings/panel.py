@@ -17,7 +17,7 @@ from classmark.ui.widgets import Button, Label, Panel, SearchBox, row
 from classmark.workflows.headings import cases, choosing
 from classmark.workflows.headings.choosing import Chosen, key_of
 from classmark.workflows.review import heading_options
-from classmark.workflows.review.heading_options import Descriptor, HeadingSheet, Option
+from classmark.workflows.review.heading_options import Descriptor, HeadingList, Option
 
 _ANY_HEIGHT = (1 << 24) - 1
 
@@ -44,7 +44,7 @@ class HeadingsPanel(Panel):
         super().__init__()
         self._desk = desk
         self._document: Document | None = None
-        self._sheet: HeadingSheet | None = None
+        self._headings: HeadingList | None = None
         self._options: list[Option] = []
         self._ticked: Chosen = ()
         self._touched = self._at_work = self._wanted = self._caught_up = False
@@ -89,7 +89,7 @@ class HeadingsPanel(Panel):
     @property
     def chosen(self) -> Chosen | None:
         """What Enter saves with the class. Nothing, unless the curator has been here for this record."""
-        nothing_to_say = not self._ticked and not (self._sheet and self._sheet.ticked)
+        nothing_to_say = not self._ticked and not (self._headings and self._headings.ticked)
         return self._ticked if self._touched and not nothing_to_say else None
 
     def show_item(self, item: Item | None) -> None:
@@ -97,25 +97,25 @@ class HeadingsPanel(Panel):
         document = item if isinstance(item, Document) and self._desk.scheme != HEADINGS else None
         self.setVisible(document is not None)
         shown = self._document
-        again = document and shown and self._sheet and document.id == shown.id
+        again = document and shown and self._headings and document.id == shown.id
         if again and document and (document == shown or document.accepted_headings == self.chosen):
             return
         if self._at_work:
             self.left.emit()
-        self._document, self._sheet, self._options, self._ticked = document, None, [], ()
+        self._document, self._headings, self._options, self._ticked = document, None, [], ()
         self._touched, self._wanted, self._subject = False, False, None
         self.list.supplier = document.supplier if document else ""
         self._show_suggestions()
         if document:
             self._desk.ask(
-                lambda workspace: heading_options.heading_sheet(workspace, document),
-                lambda sheet: self._show_sheet(document, sheet),
+                lambda workspace: heading_options.heading_list(workspace, document),
+                lambda headings: self._show_list(document, headings),
                 key=self,
                 failed=self._fail,
             )
 
     def focus(self) -> None:
-        self._wanted = self._sheet is None
+        self._wanted = self._headings is None
         if self.list.isVisible():
             self.list.setFocus()
 
@@ -123,7 +123,7 @@ class HeadingsPanel(Panel):
         option, suggesting_now = self.list.highlighted, self._listed is Listed.SUGGESTIONS
         if command == "back":
             self.left.emit() if suggesting_now else self._show_suggestions()
-        elif self._sheet is None:
+        elif self._headings is None:
             return
         elif command == "enter" and suggesting_now:
             self._touched = True
@@ -164,16 +164,16 @@ class HeadingsPanel(Panel):
                 key=self.search,
             )
 
-    def _show_sheet(self, document: Document, sheet: HeadingSheet | None) -> None:
+    def _show_list(self, document: Document, headings: HeadingList | None) -> None:
         if document is not self._document:
             return
-        self._sheet = sheet
+        self._headings = headings
         for part in (self.list, self._enter):
-            part.setVisible(sheet is not None)
-        self.install.setVisible(sheet is None)
-        self.setMaximumHeight(_ANY_HEIGHT if sheet else self.fontMetrics().height() * 2 + 16)
-        if sheet:
-            self._options, self._ticked = list(sheet.options), sheet.ticked
+            part.setVisible(headings is not None)
+        self.install.setVisible(headings is None)
+        self.setMaximumHeight(_ANY_HEIGHT if headings else self.fontMetrics().height() * 2 + 16)
+        if headings:
+            self._options, self._ticked = list(headings.options), headings.ticked
             self._show_suggestions()
             if self._wanted:
                 self.focus()
@@ -189,7 +189,7 @@ class HeadingsPanel(Panel):
     def _reload(self, taken: int) -> None:
         self._desk.notify(self.tr("The MeSH headings of {0:,} records are now precedents.").format(taken))
         if not self._touched and not self._at_work:
-            self._sheet = None
+            self._headings = None
             self.show_item(self._document)
 
     def _fail(self, error: Exception) -> None:
@@ -204,7 +204,7 @@ class HeadingsPanel(Panel):
         self.search.setPlaceholderText(self.search.accessibleName())
         keys = [key_of(option.heading) for option in self._options]
         place = keys.index(key_of(self._subject)) if self._subject and key_of(self._subject) in keys else 0
-        nothing = self.tr("Nothing to suggest. Search for a heading.") if self._sheet else ""
+        nothing = self.tr("Nothing to suggest. Search for a heading.") if self._headings else ""
         self._show(self._options, self.tr("MeSH headings"), nothing, place)
 
     def _show(self, options: Sequence[Option], title: str, nothing: str, place: int = 0) -> None:

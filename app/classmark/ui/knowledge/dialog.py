@@ -22,14 +22,14 @@ from classmark.ui.widgets import (
     scrolling,
 )
 from classmark.workflows.library import knowledge
-from classmark.workflows.library.knowledge import Holding, size_text
+from classmark.workflows.library.knowledge import Status, size_text
 
 
 class Card(Panel):
-    def __init__(self, installer: Installer, holding: Holding) -> None:
+    def __init__(self, installer: Installer, status: Status) -> None:
         super().__init__()
-        self._installer, self._source = installer, holding.source
-        source = holding.source
+        self._installer, self._source = installer, status.source
+        source = status.source
         self.state = Label()
         self.details = Label(role="small", wrap=True)
         self.problem = Label(role="danger", wrap=True)
@@ -45,15 +45,15 @@ class Card(Panel):
             self.body.addWidget(part)
         self.body.setSpacing(4)
         self.setAccessibleName(source.title)
-        self.show_holding(holding)
+        self.show_status(status)
 
-    def show_holding(self, holding: Holding) -> None:
-        source, entry = holding.source, holding.installed
+    def show_status(self, status: Status) -> None:
+        source, entry = status.source, status.installed
         job = self._installer.jobs.get(source.name)
         size = size_text(source.download_size)
         if entry:
             facts = self.tr("{0}, {1}. Version: {2}").format(
-                entry.contents[:1].upper() + entry.contents[1:], size_text(entry.size), holding.version
+                entry.contents[:1].upper() + entry.contents[1:], size_text(entry.size), status.version
             )
             facts += "." if entry.packaged else self.tr(", installed on {0}.").format(entry.date)
         else:
@@ -65,7 +65,7 @@ class Card(Panel):
         if entry and entry.packaged:
             state = self.tr("Part of the program")
         self.state.say(self.tr("Installing…") if job else state, "chip" if job or entry else "muted")
-        self.problem.say(self._installer.problems.get(source.name, knowledge.PARTIAL * holding.partial))
+        self.problem.say(self._installer.problems.get(source.name, knowledge.PARTIAL * status.partial))
         self.download.setText(self.tr("Download again") if entry else self.tr("Download ({0})").format(size))
         self.remove.setVisible(entry is not None and not entry.packaged)
         for button in (self.download, self.from_file, self.remove):
@@ -105,7 +105,7 @@ class KnowledgeDialog(Dialog):
             ),
         )
         self._installer = Installer.of(desk)
-        self.cards = {holding.source.name: Card(self._installer, holding) for holding in knowledge.holdings()}
+        self.cards = {status.source.name: Card(self._installer, status) for status in knowledge.statuses()}
         self.body.addWidget(scrolling(column(*self.cards.values(), None, spacing=10)))
         self.add_close(self.tr("Close")).setFocus()
         self._installer.changed.connect(self._refresh)
@@ -120,20 +120,20 @@ class KnowledgeDialog(Dialog):
         self._installer.watched = False
 
     def _refresh(self) -> None:
-        for holding in knowledge.holdings():
-            self.cards[holding.source.name].show_holding(holding)
+        for status in knowledge.statuses():
+            self.cards[status.source.name].show_status(status)
 
 
 class OfferDialog(Dialog):
-    def __init__(self, desk: Desk, parent: QWidget | None, missing: list[Holding]) -> None:
+    def __init__(self, desk: Desk, parent: QWidget | None, missing: list[Status]) -> None:
         super().__init__(
             parent,
             self.tr("Download reference material?"),
             self.tr("Classmark works without it, but suggests better with it."),
         )
         self._desk, self._missing = desk, missing
-        for holding in missing:
-            source = holding.source
+        for status in missing:
+            source = status.source
             origin = self.tr("About {0} from {1}.").format(
                 size_text(source.download_size), urlsplit(source.address).hostname
             )
@@ -148,15 +148,15 @@ class OfferDialog(Dialog):
         self.fit(560, self.heightForWidth(560))
 
     def _download(self) -> None:
-        for holding in self._missing:
-            Installer.of(self._desk).install(holding.source.name)
+        for status in self._missing:
+            Installer.of(self._desk).install(status.source.name)
         self.accept()
 
 
 def offer_knowledge(desk: Desk, parent: QWidget | None) -> OfferDialog | None:
     """Offer the small kinds of knowledge, once for each user."""
-    small = [holding for holding in knowledge.holdings() if holding.source.name in knowledge.SMALL]
-    missing = [holding for holding in small if not holding.installed or holding.partial]
+    small = [status for status in knowledge.statuses() if status.source.name in knowledge.SMALL]
+    missing = [status for status in small if not status.installed or status.partial]
     if settings.KNOWLEDGE_OFFERED.get() or not missing:
         return None
     settings.KNOWLEDGE_OFFERED.set(True)

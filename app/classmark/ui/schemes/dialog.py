@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from classmark.domain.scheme import Scheme, SchemeClass
 from classmark.ui.desk import Desk
-from classmark.ui.schemes.class_form import ClassDialog
+from classmark.ui.schemes.class_dialog import ClassDialog
 from classmark.ui.schemes.naming import NameDialog, describe_scheme
 from classmark.ui.widgets import (
     Button,

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
-from classmark.domain.errors import CancelledError, ClassmarkError
+from classmark.domain.errors import ClassmarkError
 from classmark.domain.labels import DEFAULT_STOCK, STOCKS, Stock, label_pages
 from classmark.domain.progress import Progress
 from classmark.ui.desk import Desk
@@ -254,10 +254,7 @@ class LabelsDialog(Dialog):
         self._busy = self._wanted = False
         self.labels = self.labels or []
         self._show()
-        if isinstance(error, ClassmarkError) and not isinstance(error, CancelledError):
-            self.problem.say(str(error))
-        else:
-            self._desk.show_error(error)
+        self.show_failure(self._desk, error)
 
     def done(self, result: int) -> None:
         self._wanted = False

@@ -27,7 +27,7 @@ class _Row(NamedTuple):
     verdict: str
 
 
-class Concordance(TableView):
+class ConcordanceView(TableView):
     def __init__(self, desk: Desk) -> None:
         self.rows: LazyTable[_Row | None] = LazyTable(desk, ("",), _spoken)
         super().__init__("", self.rows, padding=7)
@@ -67,7 +67,7 @@ def _spoken(row: _Row | None) -> tuple[str]:
 
 
 class _LinePainter(RowPainter):
-    def __init__(self, view: Concordance) -> None:
+    def __init__(self, view: ConcordanceView) -> None:
         super().__init__(view)
         self._view = view
 

@@ -14,7 +14,7 @@ from classmark.domain.progress import Progress
 from classmark.domain.suggestions import Doubt
 from classmark.ui.desk import Desk
 from classmark.ui.review.key_button import KeyButton
-from classmark.ui.terms.concordance import Concordance
+from classmark.ui.terms.concordance import ConcordanceView
 from classmark.ui.terms.wording import class_names, record_text, senses_text, synonyms_text, usage_text
 from classmark.ui.widgets import (
     ElidedLabel,
@@ -87,7 +87,7 @@ class EntryPanel(Panel):
         self.header.setSpacing(0)
         for button in buttons[5:]:
             self.header.addWidget(button)
-        self.concordance = Concordance(desk)
+        self.concordance = ConcordanceView(desk)
         self._lines = Placeholder(self.concordance)
         # On a small screen the lines give way to the classes and the keys.
         self._lines.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, QStandardPaths, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QWidget
 
+from classmark.domain.errors import CancelledError, ClassmarkError
 from classmark.ui import settings
 from classmark.ui.desk import Desk
 from classmark.ui.widgets.bars import JobBar
@@ -50,6 +51,13 @@ class Dialog(QDialog):
         button = Button(text or self.tr("Cancel"), self.reject)
         self.buttons.addButton(button, QDialogButtonBox.ButtonRole.RejectRole)
         return button
+
+    def show_failure(self, desk: Desk, error: Exception) -> None:
+        """What the user can mend is said here. A cancellation or a fault of ours goes to the window."""
+        if isinstance(error, ClassmarkError) and not isinstance(error, CancelledError):
+            self.problem.say(str(error))
+        else:
+            desk.show_error(error)
 
     def open(self) -> None:
         # The buttons are made first, and would otherwise take the focus from the first field.

@@ -10,7 +10,7 @@ from classmark.domain.scheme import Kind
 from classmark.domain.suggestions import Doubt
 from classmark.formats.marc.syntaxes import NAMES
 from classmark.formats.originals import Syntax
-from classmark.workflows.books.form import Form, book_of, check
+from classmark.workflows.books.form import FilledForm, book_of, check
 from classmark.workflows.books.holdings import Holding, holdings_of
 from classmark.workflows.headings.cases import take_headings
 from classmark.workflows.headings.current import descriptors
@@ -28,12 +28,14 @@ class Added:
     holdings: list[Holding]
 
 
-def holdings_for(workspace: Workspace, scheme: str, form: Form, record: Document | None) -> list[Holding]:
+def holdings_for(
+    workspace: Workspace, scheme: str, form: FilledForm, record: Document | None
+) -> list[Holding]:
     return holdings_of(workspace, scheme, book_of(form, descriptors(workspace), record))
 
 
 def suggestions_for(
-    workspace: Workspace, scheme: str, form: Form, record: Document | None
+    workspace: Workspace, scheme: str, form: FilledForm, record: Document | None
 ) -> list[Candidate]:
     """For a form that is still being typed. Nothing is stored."""
     book, target = book_of(form, descriptors(workspace), record), workspace.scheme(scheme)
@@ -45,7 +47,11 @@ def suggestions_for(
 
 
 def add_book(
-    workspace: Workspace, scheme: str | None, form: Form, record: Document | None = None, copy: bool = False
+    workspace: Workspace,
+    scheme: str | None,
+    form: FilledForm,
+    record: Document | None = None,
+    copy: bool = False,
 ) -> Added:
     """One step. `record` is the one that filled the form; with `copy`, a book already held is added too."""
     check(form)

@@ -19,7 +19,7 @@ _QUALIFIER = re.compile(rf"\s*/\s*(?=(?:{'|'.join(QUALIFIERS)})\s*(?:/|--|$))", 
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class FilledForm:
     """As typed. A colon begins the subtitle."""
 
     isbn: str = ""
@@ -32,19 +32,19 @@ class Form:
     subjects: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, record: Document) -> "Form":
+    def of(cls, record: Document) -> "FilledForm":
         isbn = next(filter(isbns.forms, record.isbns), "")
         return cls(
             isbn, record.name, record.authors, record.main_entry, record.edition, record.year, record.subjects
         )
 
-    def over(self, other: "Form") -> "Form":
+    def over(self, other: "FilledForm") -> "FilledForm":
         """What this one leaves empty comes from the other, and their subjects add up."""
         typed = {field.name: value for field in fields(self) if (value := getattr(self, field.name))}
         return replace(replace(other, **typed), subjects=tuple(dict.fromkeys(self.subjects + other.subjects)))
 
 
-def check(form: Form) -> None:
+def check(form: FilledForm) -> None:
     texts = (form.isbn, form.title, form.edition, *form.authors, *form.subjects)
     if any(len(text) > LONGEST_FIELD for text in texts):
         raise ClassmarkError(f"No field may be longer than {LONGEST_FIELD:,} characters.")
@@ -56,10 +56,10 @@ def check(form: Form) -> None:
         raise ClassmarkError(f"“{form.year.strip()[:20]}” is no year; give four digits, such as 2024.")
 
 
-def book_of(form: Form, mesh: HeadingScheme, record: Document | None = None) -> Document:
+def book_of(form: FilledForm, mesh: HeadingScheme, record: Document | None = None) -> Document:
     """The record that filled the form, if one did, with what was typed over it. It may be unfinished."""
     book = record or Document()
-    given = Form.of(book)
+    given = FilledForm.of(book)
     if form.title != given.title:
         title, *subtitle = _SUBTITLE.split(_clean(form.title), maxsplit=1)
         book = replace(book, title=title, subtitle="".join(subtitle))

@@ -12,7 +12,7 @@ from classmark.knowledge import store
 from classmark.knowledge.sources import SOURCES, Source
 from classmark.knowledge.store import Built, Installed
 
-__all__ = ["NAMES", "PARTIAL", "SMALL", "SOURCES", "Holding", "add", "get", "holdings", "remove", "size_text"]
+__all__ = ["NAMES", "PARTIAL", "SMALL", "SOURCES", "Status", "add", "get", "remove", "size_text", "statuses"]
 
 NAMES = store.NAMES
 # What the first start offers.
@@ -21,7 +21,9 @@ PARTIAL = "This install lacks NLM's class numbers and the whole scope notes. Ins
 
 
 @dataclass(frozen=True, slots=True)
-class Holding:
+class Status:
+    """A kind of knowledge, and what is installed of it."""
+
     source: Source
     installed: Installed | None
 
@@ -39,10 +41,10 @@ class Holding:
         return bool(self.installed and store.is_partial(self.installed.name, self.installed.folder))
 
 
-def holdings() -> list[Holding]:
+def statuses() -> list[Status]:
     for name in NAMES:
         store.tidy(name)
-    return [Holding(SOURCES[name], store.installed(name)) for name in NAMES]
+    return [Status(SOURCES[name], store.installed(name)) for name in NAMES]
 
 
 def size_text(size: int) -> str:

@@ -40,7 +40,7 @@ class Option:
 
 
 @dataclass(frozen=True, slots=True)
-class HeadingSheet:
+class HeadingList:
     # Those that were accepted before, or else the record's own.
     ticked: tuple[Heading, ...]
     # The ticked headings, then the suggestions.
@@ -65,7 +65,7 @@ def _heading(scheme: HeadingScheme, descriptor: str) -> Heading:
     return Heading(scheme.label(descriptor) or descriptor, descriptor, publication_type=is_type)
 
 
-def heading_sheet(workspace: Workspace, document: Document) -> HeadingSheet | None:
+def heading_list(workspace: Workspace, document: Document) -> HeadingList | None:
     """None until MeSH is installed. The document need not be stored."""
     scheme = descriptors(workspace)
     if scheme.mesh is None:
@@ -93,7 +93,7 @@ def heading_sheet(workspace: Workspace, document: Document) -> HeadingSheet | No
         confidence, selected = (suggestion.confidence, suggestion.selected) if suggestion else (None, False)
         return Option(heading, confidence, selected, bool(find(own, heading)), heading.id in scheme.numbers)
 
-    return HeadingSheet(ticked, tuple(map(option, headings)))
+    return HeadingList(ticked, tuple(map(option, headings)))
 
 
 def search_headings(workspace: Workspace, query: str, types: bool = False) -> tuple[Option, ...]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from classmark.domain.errors import ClassmarkError
 from classmark.domain.scheme import Scheme, SchemeClass
 from classmark.ui.desk import Desk
 from classmark.ui.widgets import Dialog
@@ -55,8 +54,5 @@ class ClassDialog(Dialog):
             self._desk.change(
                 lambda workspace: edit_classes(workspace, name, [entry]),
                 lambda _: self.accept(),
-                failed=self._fail,
+                failed=lambda error: self.show_failure(self._desk, error),
             )
-
-    def _fail(self, error: Exception) -> None:
-        self.problem.say(str(error)) if isinstance(error, ClassmarkError) else self._desk.show_error(error)
