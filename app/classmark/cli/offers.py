@@ -1,7 +1,6 @@
 """What `accept --precision` and `spot-check` share."""
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Namespace
 from dataclasses import replace
 
 from classmark.cli.common import StderrProgress
@@ -11,22 +10,6 @@ from classmark.workflows.review.bulk import Plan, plan_bulk
 from classmark.workflows.review.queueing import QueueFilter, listing
 from classmark.workflows.review.suggesting import batches
 from classmark.workflows.workspace import Workspace
-
-
-def precision(value: str) -> float:
-    """`0.95`, `95` and `95%` mean the same."""
-    number = float(value.rstrip("%").replace(",", ".")) if re.fullmatch(r"\d*[.,]?\d+%?", value) else 0.0
-    share = number / 100 if number > 1 or value.endswith("%") else number
-    if not 0 < share < 1:
-        raise ArgumentTypeError(f"{value} is no precision between 0 and 1, such as 0.95")
-    return share
-
-
-def filter_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("with --precision, only the items")
-    group.add_argument("--batch", metavar="FILE", help="that were imported from the file of this name")
-    group.add_argument("--search", metavar="WORDS", help="that hold these words")
-    group.add_argument("--under", metavar="CLASS", default="", help="suggested for this class or schedule")
 
 
 def plan_for(workspace: Workspace, args: Namespace) -> Plan:

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from classmark.cli.bulk_options import filter_options, precision
 from classmark.cli.common import base_argument, counted, positive, scheme_option
-from classmark.cli.offers import filter_options, plan_for, precision
+from classmark.cli.offers import plan_for
 from classmark.domain.errors import ClassmarkError
 from classmark.workflows.review.bulk import draw_sample, sample_size
 from classmark.workflows.review.spot_check_files import NO_CLASS, score_sample, write_sample
