@@ -6,9 +6,13 @@ import pytest
 
 from classmark.casebase import items, standings
 from classmark.cli.main import run_command
+from classmark.domain.reading import ReadOptions
 from classmark.workflows.importing import import_files
+from classmark.workflows.importing.plans import Plan, look
 from classmark.workflows.shelving.call_numbers import propose_call_number
+from classmark.workflows.shelving.labels import Scope, labels_due, mark_printed
 
+IN_060 = ReadOptions(class_field="060")
 LEADER = "=LDR  00000nam a2200000 a 4500"
 ECG = ["=100  1\\$aHampton, John", "=245  14$aThe ECG made easy"]
 
@@ -37,7 +41,7 @@ def numbers(library):
 def test_a_vendors_number_is_taken_only_if_it_is_built_like_the_librarys(library, own, expected):
     import_files(library.workspace, [koha(library, own)])
     record = ["=001  v1", "=060  00$aWG 370$bM281h 2022", "=100  1\\$aMann, Doug", "=245  10$aHeart failure"]
-    import_files(library.workspace, [marc(library, "vendor.mrk", record)], review=True)
+    import_files(library.workspace, [marc(library, "vendor.mrk", record)], None, IN_060, review=True)
     book = items.documents(library.workspace.base)[library.id("v1")]
     proposal = propose_call_number(library.workspace, None, book, "WG 370")
     assert "WG 370 M281h 2022" in (proposal.text, proposal.supplied)
@@ -88,7 +92,12 @@ def test_an_undone_decision_gives_the_item_of_a_fresh_export_its_old_number(libr
 def test_a_cutter_that_the_catalogue_corrected_is_taken_but_not_a_vendors_nor_over_a_curators(library):
     for number in ("WG 140 HAN", "WG 140 HAM"):
         import_files(library.workspace, [koha(library, number)])
-    import_files(library.workspace, [marc(library, "v.mrk", ["=001  1", "=060  00$aWG 140$bH232e", *ECG])])
+    import_files(
+        library.workspace,
+        [marc(library, "v.mrk", ["=001  1", "=060  00$aWG 140$bH232e", *ECG])],
+        None,
+        IN_060,
+    )
     assert numbers(library) == ["WG 140 HAM"]
     library.decide("1", "WG 140 HAMP")
     import_files(library.workspace, [koha(library, "WG 140 HAM")])
@@ -112,3 +121,24 @@ def test_accession_numbers_in_060_make_no_scheme(library):
     records = ([f"=001  {n}", f"=060  \\4$a{value}", f"=245  00$aBook {n}"] for n, value in enumerate(values))
     [report] = import_files(library.workspace, [marc(library, "old.mrk", *records)])
     assert (report.scheme, report.cases, report.waiting) == ("nlm", 1, 5)
+
+
+def test_a_new_book_with_only_nlms_number_waits_where_the_library_has_a_field_of_its_own(library):
+    path = marc(library, "new.mrk", ["=001  2", "=060  00$aWG 370$bM281h 2022", "=245  00$aHeart failure"])
+    import_files(library.workspace, [koha(library, "WG 140 HAM")])
+    assert look(library.workspace, Plan(path), "nlm").reading.class_field == "952$o"
+    [report] = import_files(library.workspace, [path])
+    assert (report.cases, report.waiting) == (0, 1)
+    assert (
+        items.documents(library.workspace.base)[library.id("2")].supplied_call_number == "WG 370 M281h 2022"
+    )
+
+
+def test_each_volume_and_copy_that_moves_gets_a_label(library):
+    held = ["WG 140 HAM v.1", "WG 140 HAM v.2", "REF WG 140 HAM v.2", "WZ 100 HAM"]
+    import_files(library.workspace, [koha(library, *held)])
+    library.decide("1", "WG 18")
+    due = labels_due(library.workspace, None, Scope.NEW)
+    assert [str(label.number) for label in due] == ["WG 18 HAM v.1", "WG 18 HAM v.2", "REF WG 18 HAM v.2"]
+    mark_printed(library.workspace, None, due)
+    assert not labels_due(library.workspace, None, Scope.NEW)

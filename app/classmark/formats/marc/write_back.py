@@ -178,16 +178,25 @@ class WriteBack:
             return []
         if not present and numbers:
             insert(record, filled_field(tag, self._shelving_scheme + " ", self._values(tag, numbers[0])))
+        for field, number in self._copies(present, numbers[0] if numbers else None).items():
+            record.fields[record.fields.index(field)] = self._changed(field, number)
+        return numbers[1:]
+
+    def on_spines(self, record: Record, number: CallNumber) -> list[CallNumber]:
+        """What the record's volumes and copies will have, once the book has this number."""
+        return list(self._copies(filter(self.field.holds, record.fields), number).values()) or [number]
+
+    def _copies(self, present: Iterable[Field], number: CallNumber | None) -> dict[Field, CallNumber]:
         values = {field: tidy("".join(self.field.values(field)[:1])) for field in present}
         # A copy that stands under another class, in a branch or a special collection, is left there.
         lead = min(filter(None, values.values()), key=lambda v: not self._scheme.resolve(v), default="")
         copies = [
             field for field, value in values.items() if not value or self._kin(value) == self._kin(lead)
         ]
-        for field in copies:
-            number = self._for_copy(numbers[0], values[field], len(copies) > 1) if numbers else CallNumber("")
-            record.fields[record.fields.index(field)] = self._changed(field, number)
-        return numbers[1:]
+        return {
+            field: self._for_copy(number, values[field], len(copies) > 1) if number else CallNumber("")
+            for field in copies
+        }
 
     @property
     def _shelving_scheme(self) -> str:

@@ -12,11 +12,12 @@ from classmark.domain.progress import Progress, silent
 from classmark.domain.scheme import Kind, Scheme
 from classmark.formats import pica
 from classmark.formats.marc.syntaxes import NAMES
-from classmark.workflows.exporting.catalogue import k10plus, marc, own_field
+from classmark.workflows.exporting.catalogue import k10plus, marc
 from classmark.workflows.exporting.documents import references, table
 from classmark.workflows.exporting.job import Change, ExportOptions, Job, Plan
 from classmark.workflows.exporting.terms import annotations as pubtator_texts
 from classmark.workflows.exporting.terms import termbase
+from classmark.workflows.shelving.records import own_field
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.guard import checked
 

@@ -1,6 +1,5 @@
 """Decisions on their way back into a catalogue: whole MARC records, or lines for K10plus."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,14 +7,12 @@ from datetime import date
 from pathlib import Path
 
 from classmark.casebase import exports, items, standings
-from classmark.casebase.store import CaseBase
 from classmark.domain.cases import Origin
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.headings import HEADINGS
 from classmark.domain.identity import contradiction
 from classmark.domain.items import Document
 from classmark.domain.reading import Entry
-from classmark.domain.scheme import Scheme
 from classmark.formats import originals, pica, table_items
 from classmark.formats.marc.class_fields import ClassField
 from classmark.formats.marc.new_record import new_record
@@ -31,10 +28,9 @@ from classmark.formats.writing import Output, replacing
 from classmark.workflows.exporting.documents import ADDED_COLUMNS
 from classmark.workflows.exporting.job import Change, Job, Plan
 from classmark.workflows.headings.current import descriptors
-from classmark.workflows.shelving.records import marc_in, marc_of
+from classmark.workflows.shelving.records import marc_in, marc_of, own_field
 
 _SYNTAX_OF_SUFFIX = {".mrc": Syntax.MARC, ".xml": Syntax.MARCXML, ".mrk": Syntax.MRK}
-_LOCAL_FIELD = re.compile(r"(?:09\d|852)(?:\$[a-z])?|9\d\d\$[a-z]")
 _ABOUT_NEW_RECORDS = (
     "Books that did not come as MARC are written as new, brief records. If your catalogue has them"
     " already, apply the decisions to a fresh export from it instead."
@@ -99,12 +95,6 @@ def _fresh(job: Job, ids: list[int], path: Path) -> Iterator[tuple[Document, Rec
     for documents in waiting.values():
         for document in documents:
             job.leave_out(document, f"no single record of {path.name} has its identifier and title")
-
-
-def own_field(base: CaseBase, scheme: Scheme) -> str:
-    """Where the library keeps its class, so that loading the file changes what the library sees."""
-    tags = filter(_LOCAL_FIELD.fullmatch, exports.class_fields(base, scheme.name))
-    return next(tags, standard_field(scheme))
 
 
 def _provenance(job: Job, decider: exports.Decider, origin: Origin | None) -> Provenance:

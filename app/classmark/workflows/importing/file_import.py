@@ -15,7 +15,7 @@ from classmark.domain.identity import says_less
 from classmark.domain.items import Document, Term
 from classmark.domain.notations.shelving import mended
 from classmark.domain.progress import Progress
-from classmark.domain.reading import Entry, ReadOptions, Skipped
+from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.domain.scheme import Kind, Scheme
 from classmark.formats.registry import read
 from classmark.workflows.headings.cases import take_headings
@@ -24,6 +24,7 @@ from classmark.workflows.importing.report import ImportReport
 from classmark.workflows.importing.schemes import SAMPLE, SchemeChoice, class_values
 from classmark.workflows.importing.terms import TermMatcher
 from classmark.workflows.shelving.policy import is_own_field
+from classmark.workflows.shelving.records import own_field
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.schemes import add_unlisted
 
@@ -44,6 +45,21 @@ def call_number_among(scheme: Scheme, values: Sequence[str]) -> str:
     return mended(whole.strip("[] ")) if more else ""
 
 
+def read_as_own(workspace: Workspace | None, scheme: str, path: Path, options: ReadOptions) -> Reading:
+    """In a library that keeps its call numbers in a local field, a new record's 060 is only NLM's advice."""
+    reading = read(path, options)
+    if (
+        workspace
+        and reading.class_field == "060"
+        and not options.class_field
+        and scheme in workspace.schemes.names()
+    ):
+        field = own_field(workspace.base, workspace.scheme(scheme))
+        if field != "060":
+            return read(path, replace(options, class_field=field))
+    return reading
+
+
 class FileImport:
     """Items with a class become cases and the others wait; with `review` they all wait."""
 
@@ -61,7 +77,7 @@ class FileImport:
         names = [scheme] if scheme else workspace.schemes.names(Kind.DOCUMENTS)
         self.current = names[0] if len(names) == 1 else ""
         notation = workspace.schemes.row(self.current).notation
-        self.reading = read(path, replace(options, notation=notation))
+        self.reading = read_as_own(workspace, self.current, path, replace(options, notation=notation))
         self.report = ImportReport(path.name, self.reading.format, notes=self.reading.notes)
         # Stored only once the file has brought something, so that a file imported again makes no step.
         self.source = cache(self._source)

@@ -12,10 +12,10 @@ from classmark.domain.items import Document, Term
 from classmark.domain.progress import Progress, silent
 from classmark.domain.reading import Entry, Reading, ReadOptions, Skipped
 from classmark.domain.scheme import Kind, Scheme
-from classmark.formats.registry import read, read_table
+from classmark.formats.registry import read_table
 from classmark.formats.unsupported import StructuredTextError
 from classmark.workflows.importing import mappings
-from classmark.workflows.importing.file_import import FileImport, step_title
+from classmark.workflows.importing.file_import import FileImport, read_as_own, step_title
 from classmark.workflows.importing.report import ImportReport
 from classmark.workflows.importing.schemes import SAMPLE, SchemeChoice, are_abstracts, class_values
 from classmark.workflows.workspace import Workspace
@@ -67,7 +67,9 @@ def look(workspace: Workspace | None, plan: Plan, current: str = "") -> Look:
     choice = SchemeChoice(workspace)
     notation = choice.scheme(plan.scheme or current).notation
     try:
-        reading = read(plan.path, replace(plan.options, notation=notation))
+        reading = read_as_own(
+            workspace, plan.scheme or current, plan.path, replace(plan.options, notation=notation)
+        )
     except StructuredTextError as error:
         return Look(Reading(UNKNOWN_TEXT, iter(())), current, {}, (), {}, str(error), plan.options)
     if not plan.options.roles and (roles := mappings.remembered(reading)):

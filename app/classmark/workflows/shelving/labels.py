@@ -1,15 +1,19 @@
 """Which spine labels are due, and the record of those that were printed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
 from classmark.casebase import exports, files, standings
+from classmark.casebase.store import CaseBase
 from classmark.domain.call_number import CallNumber, parts_of
 from classmark.domain.errors import ClassmarkError
 from classmark.domain.labels import Stock, label_pages
+from classmark.domain.scheme import Scheme
+from classmark.formats.marc.write_back import WriteBack
 from classmark.formats.pdf_pages import write_pdf
+from classmark.workflows.shelving.records import marc_of, own_field
 from classmark.workflows.shelving.shelf_list import begins_with, shelf_scheme
 from classmark.workflows.workspace import Workspace
 from classmark.workflows.workspace.shelves import shelf_of
@@ -29,6 +33,8 @@ class Scope(StrEnum):
 @dataclass(frozen=True, slots=True)
 class SpineLabel:
     item: int
+    # The book's call number, and what this one of its volumes or copies shows.
+    of_book: str
     number: CallNumber
 
 
@@ -51,22 +57,38 @@ def labels_due(
         cases = [found[item] for item in ids if item in found and found[item].origin]
         books = [(case.item, case.classes[0], case.call_number or case.classes[0]) for case in cases]
     labels = [
-        SpineLabel(item, parts_of(text, class_id) or CallNumber("", rest=text))
+        SpineLabel(item, str(number), number)
         for item, class_id, text in books
         if begins_with(text, beginning)
+        for number in [parts_of(text, class_id) or CallNumber("", rest=text)]
     ]
     if scope not in (Scope.MINE, Scope.NEW):
-        return labels
+        return _for_each_copy(base, target, labels)
     # A book has the label that was last printed for it, or else the one that it was imported with.
     on_spine = {
         item: str(parts_of(text, classes[0]) or classes[0])
         for item, (classes, text) in exports.as_imported(base, target.name).items()
     } | exports.sent(base, target.name, _TARGET)
-    return [label for label in labels if on_spine.get(label.item) != str(label.number)]
+    return _for_each_copy(
+        base, target, [label for label in labels if on_spine.get(label.item) != label.of_book]
+    )
+
+
+def _for_each_copy(base: CaseBase, scheme: Scheme, labels: list[SpineLabel]) -> list[SpineLabel]:
+    """Where the catalogue has an item for each volume and copy, each needs its label."""
+    field = own_field(base, scheme) if labels else "0"
+    if field.startswith("0"):
+        return labels
+    write_back, each = WriteBack(scheme, field), []
+    for label in labels:
+        record = marc_of(base, label.item)
+        numbers = write_back.on_spines(record, label.number) if record else [label.number]
+        each += [replace(label, number=number) for number in numbers]
+    return each
 
 
 def mark_printed(workspace: Workspace, scheme: str | None, labels: Sequence[SpineLabel]) -> None:
-    printed = {label.item: str(label.number) for label in labels}
+    printed = {label.item: label.of_book for label in labels}
     exports.mark_sent(workspace.base, shelf_scheme(workspace, scheme).name, _TARGET, printed)
 
 

@@ -1,20 +1,30 @@
 """What a document's record held when it came."""
 
+import re
 from collections.abc import Collection, Sequence
 
-from classmark.casebase import items
+from classmark.casebase import exports, items
 from classmark.casebase.store import CaseBase
 from classmark.domain.items import Document
+from classmark.domain.scheme import Scheme
 from classmark.formats import originals
 from classmark.formats.marc.class_fields import ClassField
 from classmark.formats.marc.record import Record
 from classmark.formats.marc.syntaxes import SYNTAXES
+from classmark.formats.marc.write_back import standard_field
 from classmark.formats.source import tidy
 
+_LOCAL_FIELD = re.compile(r"(?:09\d|852)(?:\$[a-z])?|9\d\d\$[a-z]")
 # Where a record has its call number: in an item, in a local field, or as it was supplied.
 _PLACES = [
     ClassField.named(name) for name in ("952$o", "852", "949$a", "099", "090", "092", "096", "050", "082")
 ]
+
+
+def own_field(base: CaseBase, scheme: Scheme) -> str:
+    """Where the library keeps its class, so that loading the file changes what the library sees."""
+    tags = filter(_LOCAL_FIELD.fullmatch, exports.class_fields(base, scheme.name))
+    return next(tags, standard_field(scheme))
 
 
 def marc_in(original: bytes) -> Record | None:
