@@ -138,7 +138,9 @@ class User:
             find = ["xdotool", "search", "--onlyvisible", "--pid", str(window.pid)]
             shown = subprocess.run(find, capture_output=True, text=True).stdout.split()
             require(len(shown) < 2, "the first start asks a question")
-            for one in shown:
+            # Until the case-base is open, Enter would go to the start screen.
+            named = ["xdotool", "search", "--onlyvisible", "--name", f"^{base.stem}"]
+            for one in subprocess.run(named, capture_output=True, text=True).stdout.split():
                 subprocess.run(
                     ["xdotool", "windowfocus", one, "sleep", "0.2", "key", "Return"], capture_output=True
                 )
