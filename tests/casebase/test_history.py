@@ -1,5 +1,6 @@
 """Several curators on one file: each undoes their own steps, and followers of the history keep up."""
 
+import os
 import random
 from contextlib import suppress
 from dataclasses import replace
@@ -190,3 +191,11 @@ def test_a_decision_waits_for_a_colleagues_long_step_as_long_as_that_goes_on(ann
     monkeypatch.setattr(file, "_traces", meanwhile)
     decide(bob.workspace, None, [Decision(item, Action.ACCEPT, ("WE 350",))])
     assert classes(ann) == {"a": "WE 350"} and not list(waits)
+
+
+def test_a_step_that_only_reads_for_long_still_shows_that_it_goes_on(ann):
+    with ann.workspace.step("Import"):
+        os.utime(f"{ann.path}-journal", (0, 0))
+        before = file._traces(ann.path)
+        assert list(file.showing_life(ann.path, "ab")) == ["a", "b"]
+        assert file._traces(ann.path) != before

@@ -118,3 +118,10 @@ def test_every_number_is_unique_and_gives_its_class_back(books, policy, class_id
     numbers = shelve(books, class_id, policy)
     assert len(set(map(nlm.shelf_key, numbers))) == len(books)
     assert {nlm.parse(number) for number in numbers} <= {class_id}
+
+
+@pytest.mark.parametrize(
+    ("title", "letter"), [("A to Z of drugs", "A"), ("A & E nursing", "A"), ("A tour of the liver", "T")]
+)
+def test_the_letter_a_is_not_always_an_article(title, letter):
+    assert ClassShelf("WB 100").new_number(Document(title=title), Policy()).cutter[0] == letter

@@ -1,11 +1,13 @@
 """Creating, opening, migrating and copying a case-base's file."""
 
+import os
 import sqlite3
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from time import monotonic
+from typing import Any, TypeVar
 
 from classmark.casebase.layout import APPLICATION_ID
 from classmark.domain.errors import ClassmarkError
@@ -16,6 +18,8 @@ FORMAT_VERSION = 2
 PATIENCE_SECONDS = 15.0
 # A copy lets go of the file after this many pages (8 MB), so that a colleague's decision gets its turn.
 _PAGES_AT_A_TIME = 2000
+
+Made = TypeVar("Made")
 
 _DAMAGED = "is damaged or cut short; use a saved copy or a backup, and have its disk checked"
 _CAUSES = {
@@ -42,10 +46,25 @@ def explained(path: Path) -> Iterator[None]:
         raise ClassmarkError(f"{path.name} {cause}.") from error
 
 
+def _journal(path: Path) -> Path:
+    return path.with_name(f"{path.name}-journal")
+
+
+def showing_life(path: Path, slow: Iterable[Made]) -> Iterator[Made]:
+    """For a step that reads long and writes seldom, as of PDFs: its colleagues are to go on waiting."""
+    due = 0.0
+    for made in slow:
+        if (now := monotonic()) > due:
+            due = now + PATIENCE_SECONDS / 10
+            with suppress(OSError):
+                os.utime(_journal(path))
+        yield made
+
+
 def _traces(path: Path) -> list[tuple[int, int]]:
     """What a step that is being stored keeps changing: the file, or else its journal."""
     found = []
-    for written in (path, path.with_name(f"{path.name}-journal")):
+    for written in (path, _journal(path)):
         with suppress(OSError):
             status = written.stat()
             found.append((status.st_size, status.st_mtime_ns))

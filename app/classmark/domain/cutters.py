@@ -22,6 +22,8 @@ _ARTICLES = {
     "pt": "os|as|uma|um|o|a",
     "": "the|an|a|der|das|eine|les|l",
 }
+# In "A to Z" and "A & E" the A is no article.
+_A_LETTER = r"(?!a +(?:to|and|is|[&+–-]) )"
 # The LC Cutter table, as the letters at which each digit begins, and the first of those digits.
 _AFTER_VOWEL = (("d", "l", "n", "p", "r", "s", "u"), 2)
 _AFTER_S = (("ch", "e", "h", "m", "t", "u", "w"), 2)
@@ -57,7 +59,7 @@ def letters(text: str) -> str:
 def article_length(title: str, language: str) -> int:
     """How many characters filing skips."""
     articles = _ARTICLES.get(language_code(language), _ARTICLES["en"])
-    found = re.match(rf"\W*(?:{articles})[\s'’]+", title, flags=re.IGNORECASE)
+    found = re.match(rf"\W*{_A_LETTER}(?:{articles})[\s'’]+", title, flags=re.IGNORECASE)
     return found.end() if found else 0
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from classmark.casebase import items, schemes, standings
+from classmark.casebase import file, items, schemes, standings
 from classmark.casebase.store import Step
 from classmark.domain.cases import Origin, Standing
 from classmark.domain.errors import ClassmarkError
@@ -98,7 +98,8 @@ class FileImport:
             self.workspace.schemes.join(self.step, name)
         scheme: Scheme | None = None
         done = 0
-        while chunk := list(islice(self.reading.entries, _CHUNK)):
+        entries = file.showing_life(self.workspace.path, self.reading.entries)
+        while chunk := list(islice(entries, _CHUNK)):
             progress(f"Importing {self.path.name}", done, 0)
             classed = [entry for entry in chunk if class_values(entry)]
             # Unclassified documents fit any scheme: a terminologist's abstracts are such.
