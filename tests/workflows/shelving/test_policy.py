@@ -13,7 +13,7 @@ from classmark.domain.reading import ReadOptions
 from classmark.formats.registry import read
 from classmark.workflows.review.deciding import decide
 from classmark.workflows.shelving import policy
-from classmark.workflows.shelving.call_numbers import call_numbers_for, propose_call_number
+from classmark.workflows.shelving.call_numbers import Shelver, propose_call_number, with_call_numbers
 from classmark.workflows.workspace import history
 
 BOOK = Document(title="Health care", authors=("Müller, Jo",), year="2020", places=("Turkey",))
@@ -57,7 +57,8 @@ def test_a_policy_that_was_set_is_kept_in_the_case_base_and_can_be_undone(librar
 def test_a_bulk_acceptance_gives_the_numbers_that_were_shown_and_each_once(library):
     library.load([{"id": str(n), "title": "Heart", "author": f"Smith, {'ABC'[n % 3]}l"} for n in range(90)])
     books = list(items.documents(library.workspace.base).values())
-    shown = call_numbers_for(library.workspace, None, [(book, "WG 200") for book in books])
+    decisions = [Decision(book.id, Action.ACCEPT, ("WG 200",)) for book in books]
+    shown = [decision.call_number for decision in with_call_numbers(library.workspace, "nlm", decisions)]
     decide(
         library.workspace, None, [Decision(b.id, Action.ACCEPT, ("WG 200",), unreviewed=True) for b in books]
     )
@@ -131,5 +132,5 @@ def test_one_book_gets_the_number_that_it_would_get_in_a_batch(library):
     library.load([{"title": t, "author": a, "call number": f"WG 370 {mark}"} for t, a, mark in rows])
     other = Document(title="Valves", authors=("Mullins, Di",), year="2020", id=99)
     for book, expected in ((BOOK, "WG 370 A12x 2020"), (other, "WG 370 M95v 2020")):
-        in_batch = call_numbers_for(library.workspace, None, [(book, "WG 370"), (other, "WB 100")])
-        assert proposal(library, book=book).text == in_batch[0] == expected
+        batch = Shelver(library.workspace, library.workspace.scheme(None), [BOOK.id, other.id])
+        assert proposal(library, book=book).text == batch.number(book, "WG 370") == expected

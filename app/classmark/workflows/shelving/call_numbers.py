@@ -112,17 +112,6 @@ class Shelver:
         return text
 
 
-def call_numbers_for(
-    workspace: Workspace, scheme: str | None, books: Sequence[tuple[Document, str]]
-) -> list[str]:
-    """What accepting these documents with these classes, in this order, would give them."""
-    target = workspace.scheme(scheme)
-    if not is_shelved(target):
-        return [""] * len(books)
-    shelver = Shelver(workspace, target, [document.id for document, _ in books])
-    return [shelver.shelve(document, class_id) if class_id else "" for document, class_id in books]
-
-
 def with_call_numbers(
     workspace: Workspace, scheme: str | Scheme, decisions: Sequence[Decision]
 ) -> list[Decision]:
