@@ -85,9 +85,7 @@ class BulkDialog(JobDialog):
         self._rows: LazyTable[Sequence[str]] = LazyTable(
             self.desk, (self.tr("Item"), self.tr("Class"), self.tr("Confidence")), lambda cells: cells, (2,)
         )
-        self.covered = Placeholder(
-            TableView(self.tr("Items that would be accepted"), self._rows, (0, 24, 11))
-        )
+        self.covered = Placeholder(TableView(self.tr("Items that would be accepted"), self._rows, (0, 0, 11)))
         left = Panel(
             "", row(asking, self.precision, None), self.headline, self.errors, self._chart, self.basis
         )
