@@ -80,9 +80,11 @@ def _catalogue(sets: Path) -> Situations:
             for part, size in enumerate((0, 30, 200, 1500)):
                 yield from _asked(f"bk {len(known)} {size}", scheme, others[:size], own[part::7], [TITLE])
             yield from _asked(f"bk {len(known)} None", scheme, others, own, [TITLE])
+    for known in ((), ("mesh", "wikipedia")):
+        with knowing(*known):
+            for others, own in folds[3:]:
+                yield from _asked(f"bk {len(known)} None", scheme, others, own)
     with knowing():
-        for others, own in folds[3:]:
-            yield from _asked("bk 0 None", scheme, others, own)
         # Cases from a part of the scheme only, and a queue from all of it.
         others, own = folds[2]
         for field, _ in Counter(case.classes[0][:2] for case in others).most_common(6)[1::2]:

@@ -20,7 +20,7 @@ import numpy as np
 
 from classmark.domain.places import resource
 from classmark.engine.arrays import Array, slices
-from classmark.engine.ranker import Ranker, Scale, Schedule, Signals
+from classmark.engine.ranker import Ranker, Scale, Signals, Training
 from document_situations import document_situations, heading_situations
 from term_situations import term_situations
 
@@ -29,7 +29,7 @@ SITUATIONS = {"documents": document_situations, "headings": heading_situations, 
 
 class Recipe(NamedTuple):
     kind: str
-    schedule: Schedule
+    training: Training
     # A signal may only raise a score if the right candidates stand out in it by so much of its deviation.
     telling: float = 0.6
     # The names of the situations that it learns from.
@@ -37,12 +37,12 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    "documents": Recipe("documents", Schedule(30_000, 0.004, 0.0003), names="(?!nlm)"),
+    "documents": Recipe("documents", Training(30_000, 0.004, 0.0003), names="(?!nlm)"),
     # Few records have NLM classes, and users' records can match the guide far better than these do. So this
     # ranker is held back the more, and it learns from `bk` what many cases are worth.
-    "nlm": Recipe("documents", Schedule(8_000, 0.003, 0.005), 0.05, r"nlm|bk \S+ (?!0 |30 |200 )"),
-    "headings": Recipe("headings", Schedule(6_000, 0.004, 0.003)),
-    "terms": Recipe("terms", Schedule(14_000, 0.004, 0.0005)),
+    "nlm": Recipe("documents", Training(5_000, 0.003, 0.012), 0.35, "nlm|bk 0 None"),
+    "headings": Recipe("headings", Training(6_000, 0.004, 0.003)),
+    "terms": Recipe("terms", Training(14_000, 0.004, 0.0005)),
 }
 # The boosted trees see one wrong candidate in so many, weighted up, which keeps their table in memory.
 SAMPLED = 8
@@ -85,7 +85,7 @@ def scales(situations: list[Signals], telling: float) -> dict[str, Scale]:
 def trained(situations: list[Signals], recipe: Recipe) -> Ranker:
     # A small situation comes up less often, or the network would learn it by heart.
     turns = [len(signals) ** 0.75 for signals in situations]
-    return Ranker.untrained(scales(situations, recipe.telling)).trained(situations, recipe.schedule, turns)
+    return Ranker.untrained(scales(situations, recipe.telling)).trained(situations, recipe.training, turns)
 
 
 def boosted(situations: list[Signals], names: tuple[str, ...]) -> Probabilities:

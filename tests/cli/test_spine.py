@@ -63,7 +63,7 @@ def test_import_suggest_accept_export_and_undo(classmark):
 
 def test_occurrences_go_by_document_and_offsets(classmark):
     Path("corpus.pubtator").write_text(PUBTATOR)
-    classmark("import a.classmark corpus.pubtator")
+    classmark("import a.classmark corpus.pubtator --scheme own")
     for method in ("best", "masterclass --d 0.5 --p 0.8 --rules"):
         classmark(f"suggest a.classmark --output out.csv --top 1 --method {method}")
         assert [(row["id"], row["class"]) for row in rows("out.csv")] == [("1:14-20", "T126")]

@@ -12,7 +12,7 @@ from classmark.engine import linear
 from classmark.engine.arrays import indicator
 from classmark.engine.columns import Columns, Entries, keys_in
 from classmark.engine.neighbours import Index
-from classmark.engine.ranker import Ranker, Scale, Schedule, Signals
+from classmark.engine.ranker import Ranker, Scale, Signals, Training
 
 seeds = pytest.mark.parametrize("seed", range(3))
 
@@ -65,7 +65,7 @@ def test_the_ranker_learns_true_probabilities(several):
         ("a", "b", "c"), candidates, signals, np.full(true.shape, several), signals[..., :0], right
     )
     ranker = Ranker.untrained(dict.fromkeys("abc", Scale(0, 1, False))).trained(
-        [held_out], Schedule(800, 0.01, 0)
+        [held_out], Training(800, 0.01, 0)
     )
     assert np.abs(ranker.probabilities(held_out) - true).mean() < 0.025
 

@@ -116,3 +116,12 @@ def test_evidence_names_only_what_a_reader_can_check():
     evidence = best([new]).explain(new, "enzyme")
     named = [name for name, _ in evidence.cues] + [share for p in evidence.precedents for share in p.shares]
     assert "“cleaves” after it" in named and not any(name.startswith("its ") for name in named)
+
+
+def test_a_few_decisions_teach_a_type_that_the_shipped_model_never_gives(umls):
+    frame, names = FRAMES["enzyme"]
+    new = placed("catalase", frame)
+    assert first(umls, new).class_id != "T126"
+    for name in names.split()[:5]:
+        umls.learn(Case(placed(name, frame), ("T126",), Origin.REVIEWED))
+    assert first(umls, new).class_id == "T126"

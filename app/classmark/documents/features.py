@@ -220,7 +220,7 @@ def vocabularies() -> dict[Block, Vocabulary]:
 
 
 def features(
-    documents: Sequence[Document], known: dict[Block, Vocabulary], stride: int
+    documents: Sequence[Document], known: dict[Block, Vocabulary], stride: int, spelt_text: bool
 ) -> Iterator[Features]:
     title = _Field([d.title for d in documents], _TITLE)
     subtitle = _Field([d.subtitle for d in documents], _SUBTITLE)
@@ -234,6 +234,8 @@ def features(
         yield field.singles(Block.WORDS, field.weight)
     for field in (title, subtitle, subjects):
         yield field.spelling(stride)
+    if spelt_text:
+        yield text.spelling(max(stride, 2))
     yield _notations(documents)
     for block, vocabulary in known.items():
         for field in (title, subtitle, subjects, text):

@@ -22,9 +22,11 @@ class HeadingProfile(DocumentProfile):
 
     ranker = "headings"
     linears = (LinearSpec("linear"),)
-    candidates = 80
+    candidates = 100
+    threshold = 0.27
     several = True
     compares_meaning = False
+    spelt_text = True
 
     def examples(self, item: Item) -> list[Any]:
         return [without_headings(cast(Document, item))]

@@ -50,7 +50,7 @@ from classmark.knowledge.encoder import open_encoder
 _VIEWS = (Block.TITLE, Block.HEADINGS, Block.WORDS, Block.SPELLING, Block.NOTATIONS, Block.MESH)
 # Spelling is over half of a row, and matters the less the more cases there are: past each size it is thinned.
 _THINNED_FROM = (10_000, 50_000, 200_000)
-_TUNED_ON = 3000
+_TUNED_ON = 5600
 _GUIDED = 12
 # What a record may lack, with all that goes with it.
 _FIELDS: dict[str, dict[str, Any]] = {
@@ -77,11 +77,13 @@ class DocumentProfile(Profile):
     similar = 0.06
     # Whether the encoder compares documents with the cases while those are few.
     compares_meaning = True
+    # Whether the runs of letters in the text are features too, and not only those in title and subjects.
+    spelt_text = False
 
     def __init__(self, scheme: Scheme, case_count: int, vectors: Array | None = None) -> None:
         self.scheme, self._case_count, self._nlm = scheme, case_count, scheme.notation == "nlm"
         stride = 1 + bisect(_THINNED_FROM, case_count)
-        self._features = partial(features, known=vocabularies(), stride=stride)
+        self._features = partial(features, known=vocabularies(), stride=stride, spelt_text=self.spelt_text)
         encoder = (
             open_encoder() if self.compares_meaning and are_few(case_count, len(scheme.classes)) else None
         )

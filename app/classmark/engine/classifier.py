@@ -17,8 +17,8 @@ from classmark.engine.folds import group_hashes
 from classmark.engine.held_out import HeldOut
 from classmark.engine.model import Model
 from classmark.engine.profile import Profile
-from classmark.engine.ranker import Signals, shipped_ranker
-from classmark.engine.scorer import Scorer
+from classmark.engine.ranker import Signals
+from classmark.engine.scorer import Scorer, shipped_scorer
 from classmark.engine.state import State
 
 _CHUNK = 4000
@@ -41,9 +41,9 @@ class Classifier:
     @classmethod
     def fit(cls, profile: Profile, cases: Sequence[Case], progress: Progress = silent) -> "Classifier":
         state = State.of(profile, cases, progress)
-        held_out, scorer = HeldOut(state, cases), Scorer(shipped_ranker(profile.ranker))
+        held_out, scorer = HeldOut(state, cases), shipped_scorer(profile)
         if len(state.classes) and (signals := held_out.for_tuning(progress)):
-            scorer = scorer.tuned(Signals.joined(signals), held_out.expected)
+            scorer = held_out.tuned(Signals.joined(signals))
         progress("Learning from the cases", 0, 0)
         return cls(state, held_out.trainer.fit(state.cases.alive, held_out.model), scorer)
 
@@ -123,7 +123,6 @@ class Classifier:
         held_out, hashes = HeldOut(state, cases), group_hashes(state.profile.splits(cases)[0].groups)
         trusted = np.array([case.origin is not Origin.UNREVIEWED for case in cases])
         halves = (hashes >> 16) % 2
-        shipped = Scorer(shipped_ranker(state.profile.ranker))
         judged: dict[int, Advice] = {}
         waiting: list[tuple[Array, Consultation]] = []
         scorers: list[Scorer] = []
@@ -134,7 +133,7 @@ class Classifier:
             signals = Signals.joined([found.signals for _, found in waiting])
             for half in (1, 0):
                 chosen = trusted[places] & (halves[places] == half)
-                scorers.append(shipped.tuned(signals[chosen], held_out.expected))
+                scorers.append(held_out.tuned(signals[chosen]))
 
         def judge() -> None:
             while waiting:

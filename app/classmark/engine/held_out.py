@@ -14,12 +14,13 @@ from classmark.engine.consulting import Consultation
 from classmark.engine.folds import FOLDS, folds, group_hashes
 from classmark.engine.model import Model, Trainer
 from classmark.engine.ranker import Signals
+from classmark.engine.scorer import Scorer, shipped_scorer
 from classmark.engine.source import at
 from classmark.engine.state import State
 
 T = TypeVar("T")
 # A fit to few cases is quick, and is the more like the whole fit the less it leaves out.
-_FEW_CASES = range(100, 2500)
+_FEW_FOR_TUNING, _FEW_FOR_FIGURES = range(100, 2500), range(100, 20_000)
 # A handful of very frequent terms would otherwise be most of what the ranker is tuned on.
 _MOST_OF_A_GROUP = 40
 # The library's own cases are the measure once it has this many; until then the reference stands in.
@@ -37,7 +38,13 @@ class HeldOut:
         # The last fold's, from which the fit to all cases can start.
         self.model: Model | None = None
         # Each hint's own weight.
-        self.expected: list[float] = []
+        self._expected: list[float] = []
+
+    def tuned(self, signals: Signals) -> Scorer:
+        """The shipped scorer, tuned on signals that were found here."""
+        cases = self._state.cases
+        classes_a_case = np.diff(cases.labels.indptr)[cases.trusted].sum() / max(cases.trusted.sum(), 1)
+        return shipped_scorer(self._state.profile).tuned(signals, self._expected, classes_a_case)
 
     def ask(
         self,
@@ -55,7 +62,7 @@ class HeldOut:
             places = asked[chunk]
 
             def answer(part: slice, found: Consultation, places: Array = places) -> T:
-                self.expected = found.expected
+                self._expected = found.expected
                 own = state.cases.labels[self._numbers[places[part]]].toarray()
                 signals = replace(found.signals, right=at(own, found.signals.candidates) > 0)
                 return then(places[part], replace(found, signals=signals))
@@ -73,7 +80,7 @@ class HeldOut:
         progress: Progress,
     ) -> Iterator[T]:
         """`hashes` are the groups of all cases. About `limit` of the `tested` places are asked about."""
-        count = FOLDS * (2 if len(hashes) in _FEW_CASES else 1)
+        count = FOLDS * (2 if len(hashes) in (_FEW_FOR_TUNING if like is None else _FEW_FOR_FIGURES) else 1)
         # Where few of the cases are tested, fewer folds leave out as little.
         count = max(
             2, -(-count * len(tested) // max(len(hashes), 1)), len(tested) // (limit or len(hashes) or 1)

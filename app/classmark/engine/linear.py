@@ -123,12 +123,12 @@ def _solve(
     ridge, end = 0.5 / cost, 0
     for label in range(len(bounds) - 1):
         order = np.arange(bounds[label], bounds[label + 1])
-        pulled = duals[order] * sides[order] != settled[order]
+        moved = duals[order] * sides[order] != settled[order]
         for m in range(bounds[label], bounds[label + 1]):
-            if pulled[m - bounds[label]]:
-                pull = duals[m] * sides[m] - settled[m]
+            if moved[m - bounds[label]]:
+                change = duals[m] * sides[m] - settled[m]
                 for j in range(np.uint64(starts[members[m]]), np.uint64(starts[members[m] + 1])):
-                    weights[columns[j]] += pull * values[j]
+                    weights[columns[j]] += change * values[j]
         seed, active = 1, len(order)
         for turn in range(_PASSES):
             worst, at = 0.0, 0
@@ -151,19 +151,19 @@ def _solve(
                         at += 1
                     continue
                 dual = max(duals[m] - slope / (1 + ridge), 0.0)
-                pull = np.float32((dual - duals[m]) * sides[m])
+                change = np.float32((dual - duals[m]) * sides[m])
                 duals[m], worst = dual, max(worst, abs(slope))
-                pulled[m - bounds[label]] = True
+                moved[m - bounds[label]] = True
                 for j in range(first, last):
-                    weights[columns[j]] += pull * values[j]
+                    weights[columns[j]] += change * values[j]
                 at += 1
             if worst < _TOLERANCE:
                 break
         if end + width >= len(kept_columns):
             kept_columns = np.concatenate((kept_columns[:end], np.empty(end + 2 * width, np.uint32)))
             kept_weights = np.concatenate((kept_weights[:end], np.empty(end + 2 * width, np.float32)))
-        # Only the columns of rows that have pulled can hold a weight, and they are few among all.
-        for m in order[pulled[order - bounds[label]]]:
+        # Only the columns of rows that have had a dual can hold a weight, and they are few among all.
+        for m in order[moved[order - bounds[label]]]:
             for j in range(np.uint64(starts[members[m]]), np.uint64(starts[members[m] + 1])):
                 column = columns[j]
                 kept_columns[end], kept_weights[end] = column, weights[column]

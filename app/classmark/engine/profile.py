@@ -45,6 +45,8 @@ class Profile(ABC):
     similar: float
     # Whether an item takes several classes even while no case shows it.
     several = False
+    # Until the cases tell, an independent class is selected from this probability up.
+    threshold = 0.38
 
     def meet(self, items: Sequence[Item]) -> None:  # noqa: B027 (a hook that most kinds do not need)
         """Called before anything else is asked about these items."""

@@ -63,7 +63,7 @@ class Scale(NamedTuple):
     rising: bool
 
 
-class Schedule(NamedTuple):
+class Training(NamedTuple):
     steps: int
     rate: float
     # The cost of moving away from the weights that the training starts from.
@@ -148,20 +148,20 @@ class Ranker:
             "bias": error.sum(keepdims=True),
         }
 
-    def trained(self, sets: Sequence[Signals], schedule: Schedule, turns: Sequence[float] = (1,)) -> "Ranker":
+    def trained(self, sets: Sequence[Signals], training: Training, turns: Sequence[float] = (1,)) -> "Ranker":
         """By Adam, on batches from the sets, each of which comes up in proportion to its turns."""
         start = self.knowing(list(dict.fromkeys(name for signals in sets for name in signals.names)))
         new = Ranker({name: array.copy() for name, array in start.arrays.items()})
         means: dict[str, Array] = {}
         squares: dict[str, Array] = {}
         random = np.random.default_rng(0)
-        order = random.choice(len(sets), schedule.steps, p=np.divide(turns, sum(turns)))
+        order = random.choice(len(sets), training.steps, p=np.divide(turns, sum(turns)))
         for step, number in enumerate(order.tolist(), 1):
-            pace = schedule.rate * (1 - step / (schedule.steps + 1))
+            pace = training.rate * (1 - step / (training.steps + 1))
             pace *= (1 - _MEMORY**step) ** 0.5 / (1 - _MOMENTUM**step)
             batch = sets[number][random.integers(len(sets[number]), size=_BATCH)]
             for name, slope in new._gradients(batch).items():
-                slope = slope + schedule.penalty * (new.arrays[name] - start.arrays[name])
+                slope = slope + training.penalty * (new.arrays[name] - start.arrays[name])
                 means[name] = _MOMENTUM * means.get(name, 0) + (1 - _MOMENTUM) * slope
                 squares[name] = _MEMORY * squares.get(name, 0) + (1 - _MEMORY) * slope * slope
                 new.arrays[name] -= pace * means[name] / (np.sqrt(squares[name]) + 1e-6)

@@ -79,4 +79,4 @@ def from_arrays(scheme: Scheme, restore: Restore, arrays: Mapping[str, Array]) -
         model.linears[spec.name] = [Linear(own[f"{spec.name} weights"], own[f"{spec.name} duals"])]
     threshold, *hint_weights = own["scorer"].tolist()
     state = State(profile, classes, cases, rows, own["identities"], own["captions"])
-    return Classifier(state, model, Scorer(Ranker(unflattened("ranker", arrays)), hint_weights, threshold))
+    return Classifier(state, model, Scorer(Ranker(unflattened("ranker", arrays)), threshold, hint_weights))

@@ -206,7 +206,9 @@ def rule_reasons(document: Document, column: int) -> list[str]:
     reasons = []
     form = classes.forms[column]
     if word := facts.title_forms.get(form) or facts.subject_forms.get(form):
-        reasons.append(f"“{word}” gives the book's form, and in NLM a form number goes before the subject.")
+        reasons.append(
+            f"“{word}” points to this form number, and in NLM a form number goes before the subject."
+        )
     for group, members, (word, _) in zip(_GROUPS, classes.groups, facts.groups, strict=True):
         if word and members[column]:
             reasons.append(f"The record says “{word}”, and {group.rule}.")

@@ -90,7 +90,11 @@ class ShippedTypes:
         number, form = self._model.ids.index(class_id), self._places.acronyms.forms(item)[0]
         counts = self._model.counts(keys_of(self._places, [item], [form])[:, Shared.VARIANT])[0]
         if counts[number]:
-            texts = f"{counts[number]:.0f} of the {counts.sum():.0f} abstracts that have it"
+            texts = (
+                "its only abstract"
+                if counts.sum() == 1
+                else f"{counts[number]:.0f} of {counts.sum():.0f} abstracts"
+            )
             return [f"In MedMentions, a public corpus, this spelling has this type in {texts}."]
         cues = Namer(self._model.space, self._describe([form]), summary).cues([self._model.weights], number)
         named = ", ".join(name for name, _ in cues[:_NAMED])
