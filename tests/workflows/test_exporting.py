@@ -281,9 +281,9 @@ def test_the_termbase_has_an_entry_for_each_classified_concept(workspace):
 
 def test_pubtator_goes_out_as_it_came_with_the_decisions_in(workspace):
     bring(workspace, PUBTATOR, scheme="umls")
-    assert sent(workspace, "out.pubtator").read_text() == PUBTATOR
+    assert sent(workspace, "out.pubtator").read_text("utf-8") == PUBTATOR
     accept(workspace, "7:10-14", "T129")
-    assert sent(workspace, "out.pubtator").read_text() == PUBTATOR.replace("IL-6\t-", "IL-6\tT129")
+    assert sent(workspace, "out.pubtator").read_text("utf-8") == PUBTATOR.replace("IL-6\t-", "IL-6\tT129")
 
 
 def test_the_commands_inspect_preview_and_export(workspace, tmp_path, capsys):
