@@ -148,10 +148,24 @@ def _abstracts(sets: Path) -> Situations:
                     )
 
 
+def _own_choice(sets: Path) -> Situations:
+    """A user files an abstract under one of the categories that it touches, and not always the first."""
+    cases, mesh, chance = labelled(sets / "medline", HEADINGS).cases, open_mesh(), random.Random(0)
+    for branch in "CA":
+        scheme, chosen = _categories(mesh, cases, branch, True, ())
+        folds = _folds([Case(case.item, (chance.choice(case.classes),)) for case in chosen])
+        for (others, own), known in zip(folds, (ALL, ("encoder",), ("mesh", "wikipedia")), strict=False):
+            with knowing(*known):
+                for size in (0, 70):
+                    name = f"choice-{branch} {'+'.join(known)} {size}"
+                    yield from _asked(name, scheme, others[:size], own[: 300 if size else 700])
+
+
 def document_situations(sets: Path) -> Situations:
     yield from _nlm(sets)
     yield from _catalogue(sets)
     yield from _abstracts(sets)
+    yield from _own_choice(sets)
 
 
 def _books(sets: Path, mesh: Mesh) -> list[Case]:
