@@ -1,3 +1,3 @@
 """Classmark: classify catalogue records, abstracts and terms by precedent."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

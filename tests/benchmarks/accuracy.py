@@ -20,7 +20,9 @@ PEERS = {
     "bk-large": ("omikuji",),
     "ohsumed-single": ("omikuji",),
     "ohsumed-multi": ("omikuji",),
+    "medline": ("ensemble",),
 }
+TERM_SETS = ("genia", "medmentions", "medmentions-new")
 SHOWN = ("top1", "top5", "micro_f1", "macro_f1", "calibration_error", "covered_at_90")
 
 
@@ -31,9 +33,9 @@ def report(name, who, run, suggestions):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", default=sorted(path.name for path in SETS.iterdir()))
+    parser.add_argument("sets", nargs="*", default=[*PEERS, *TERM_SETS])
     parser.add_argument("--method", default="best", help='with its options, as "masterclass --rules"')
-    parser.add_argument("--knowledge", nargs="*", default=["nlm", "mesh", "wikipedia"])
+    parser.add_argument("--knowledge", nargs="*", default=["nlm", "mesh", "wikipedia", "encoder"])
     parser.add_argument("--empty", action="store_true", help="import no cases")
     parser.add_argument("--annif", metavar="PYTHON")
     arguments = parser.parse_args()

@@ -16,6 +16,8 @@ from classmark.domain.places import data_folder
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 SETS = SHARED / "data" / "sets"
 KNOWLEDGE = data_folder() / "knowledge"
+# The sets whose classes are those of a built-in scheme.
+BUILT_IN = {"medline": "mesh-headings"}
 # A process inherits its parent's peak memory, so each is started by a small one.
 WATCHER = """
 import os, sys
@@ -95,9 +97,10 @@ def files_of(name):
 def whole_job(name, folder, *options, files=None):
     """`scheme`, `import` and `suggest` on a new case-base, which leave set.classmark and set.csv."""
     base = folder / "set.classmark"
+    scheme = BUILT_IN.get(name, name)
     return [
-        classmark("scheme", base, name, SETS / name / "classes.csv"),
-        classmark("import", base, *(files or files_of(name))),
+        *([] if name in BUILT_IN else [classmark("scheme", base, name, SETS / name / "classes.csv")]),
+        classmark("import", base, *(files or files_of(name)), "--scheme", scheme),
         classmark("suggest", base, "--output", folder / "set.csv", "--top", 10, *options),
     ]
 
