@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
+from classmark.documents.features import Block
 from classmark.documents.profile import DocumentProfile
 from classmark.documents.sources.encoder import EncoderSource
 from classmark.documents.sources.meaning import ForThinRecords
@@ -27,6 +28,7 @@ class HeadingProfile(DocumentProfile):
     several = True
     compares_meaning = False
     spelt_text = True
+    concepts = (Block.MESH,)
 
     def examples(self, item: Item) -> list[Any]:
         return [without_headings(cast(Document, item))]

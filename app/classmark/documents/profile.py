@@ -35,6 +35,7 @@ from classmark.engine.arrays import Array
 from classmark.engine.cases import CaseTable, Keys
 from classmark.engine.classes import Classes
 from classmark.engine.columns import text_hash
+from classmark.engine.folds import FOLDS
 from classmark.engine.model import LinearSpec
 from classmark.engine.naming import Namer
 from classmark.engine.profile import Profile, Split
@@ -50,7 +51,7 @@ from classmark.knowledge.encoder import open_encoder
 _VIEWS = (Block.TITLE, Block.HEADINGS, Block.WORDS, Block.SPELLING, Block.NOTATIONS, Block.MESH)
 # Spelling is over half of a row, and matters the less the more cases there are: past each size it is thinned.
 _THINNED_FROM = (10_000, 50_000, 200_000)
-_TUNED_ON = 5600
+_MANY, _TUNED_ON = 2500, 5600
 _GUIDED = 12
 # What a record may lack, with all that goes with it.
 _FIELDS: dict[str, dict[str, Any]] = {
@@ -79,11 +80,13 @@ class DocumentProfile(Profile):
     compares_meaning = True
     # Whether the runs of letters in the text are features too, and not only those in title and subjects.
     spelt_text = False
+    concepts: tuple[Block, ...] = (Block.MESH, Block.WIKIPEDIA)
 
     def __init__(self, scheme: Scheme, case_count: int, vectors: Array | None = None) -> None:
         self.scheme, self._case_count, self._nlm = scheme, case_count, scheme.notation == "nlm"
         stride = 1 + bisect(_THINNED_FROM, case_count)
-        self._features = partial(features, known=vocabularies(), stride=stride, spelt_text=self.spelt_text)
+        known = {block: found for block, found in vocabularies().items() if block in self.concepts}
+        self._features = partial(features, known=known, stride=stride, spelt_text=self.spelt_text)
         encoder = (
             open_encoder() if self.compares_meaning and are_few(case_count, len(scheme.classes)) else None
         )
@@ -159,7 +162,9 @@ class DocumentProfile(Profile):
 
     def splits(self, cases: Sequence[Case]) -> list[Split]:
         documents = _documents([case.item for case in cases])
-        return [Split([work_key(d) or d.public_id for d in documents], _TUNED_ON)]
+        # Each fold costs a fit, and past a few thousand cases two of the five are enough.
+        wanted = len(cases) if len(cases) < _MANY else min(_TUNED_ON, 2 * len(cases) // FOLDS)
+        return [Split([work_key(d) or d.public_id for d in documents], wanted)]
 
     def as_new(self, items: Sequence[Item], like: Sequence[Item] | None) -> list[Item]:
         def having(documents: Sequence[Item], name: str) -> float:

@@ -22,7 +22,7 @@ from classmark.engine.scorer import Scorer, shipped_scorer
 from classmark.engine.state import State
 
 _CHUNK = 4000
-# Adjusting the linear models takes the longer the more has changed since their fit.
+# Adjusting the linear models takes the longer the more rows have changed since their fit.
 _MOST_ADJUSTED = 200
 # Enough held-out cases to tune a ranker for the other half.
 _TUNING_HALF = 5000
@@ -63,7 +63,7 @@ class Classifier:
         cases, fitted = self._current().cases, self.fitted.cases
         gone = np.flatnonzero(~cases.alive[: len(fitted)])
         again = cases.numbers(fitted.items[gone])
-        if (again < 0).any() or cases.trusted[len(fitted) :].sum() > _MOST_ADJUSTED:
+        if (again < 0).any() or self._model.adjusted > _MOST_ADJUSTED:
             return True
         differs = any((matrix[gone] != matrix[again]).nnz for matrix in (cases.labels, cases.members))
         return differs or bool((fitted.trusted[gone] & ~cases.trusted[again]).any())

@@ -86,6 +86,10 @@ class HeldOut:
             2, -(-count * len(tested) // max(len(hashes), 1)), len(tested) // (limit or len(hashes) or 1)
         )
         parts = folds(hashes[tested], limit, count)
+        # The last few of a limit are not worth a fit of their own.
+        parts = (
+            parts[:-1] if like is None and len(parts) > 2 and 4 * len(parts[-1]) < len(parts[0]) else parts
+        )
         for done, part in enumerate(parts):
             progress("Testing on held-out cases", done, len(parts))
             yield from self.ask(~np.isin(hashes, hashes[tested[part]]), tested[part], like, then)

@@ -72,6 +72,8 @@ class Model:
         self.sizes = np.bincount(self.trusted_labels.indices, minlength=cases.labels.shape[1])
         # By name: a fit, and after it what adjusts it to the changes since.
         self.linears: dict[str, list[Linear]] = {}
+        # How many rows those changes are.
+        self.adjusted = 0
 
     def _majority(self, weights: Array) -> csr_matrix:
         """Each row's classes: those with at least half the votes of its first."""
@@ -80,6 +82,8 @@ class Model:
             by_row.indptr, by_row.indices, weights[by_row.indices].astype(np.float32), by_row.shape[1]
         )
         votes = ballots @ self.cases.labels
+        if np.diff(by_row.indptr).max(initial=0) <= 1:
+            return votes.sign()
         owners, most = row_numbers(votes), np.zeros(votes.shape[0], np.float32)
         np.maximum.at(most, owners, votes.data)
         return only(votes, (2 * votes.data >= most[owners]) & (votes.data > 0)).sign()
@@ -128,7 +132,8 @@ class Model:
         now = self.trusted_labels
         before = _grown(fitted.trusted_labels, now.shape)
         changed = np.unique((now != before).nonzero()[0])
-        if not len(changed):
+        self.adjusted = len(changed)
+        if not self.adjusted:
             return
         queries = self.rows.take(changed)
         near = self.rows.nearest(queries, [(self.trusted, NEIGHBOURS)], budget)

@@ -27,7 +27,7 @@ _REFIT_SHARE = 0.05
 _STALE_SHARE = 0.5
 _FEW = 20
 # More changes than this take too long to learn between two key presses.
-_LEARNT_AT_ONCE = 100
+_LEARNT_AT_ONCE = 2000
 
 
 def _stamp(base: CaseBase, scheme: Scheme) -> str:
