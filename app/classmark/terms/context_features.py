@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -57,11 +58,15 @@ def context_features(places: Places, forms: Array, class_of: ClassOf | None) -> 
         (Block.TOPIC, places.token_at(titles["start"]), places.token_at(titles["title_end"])),
     ):
         owners, tokens = spans(low, high)
-        yield features_of(
-            block, rows[owners], stems[tokens], "words of the titles" if block is Block.TOPIC else _AROUND
-        )
+        name = "words of the titles" if block is Block.TOPIC else _AROUND
+        yield features_of(block, rows[owners], stems[tokens], partial(_unless_blank, name, stems[tokens]))
     if class_of:
         yield from _nearby_terms(places, rows, numbers, class_of)
+
+
+def _unless_blank(name: str, tokens: Array, place: int) -> str:
+    """The empty tokens between texts tell that a term opens or ends one, but they are no words."""
+    return name if tokens[place] else ""
 
 
 def _nearby_terms(places: Places, rows: Array, numbers: Array, class_of: ClassOf) -> Iterator[Features]:

@@ -47,7 +47,7 @@ class MeshFeatures:
                     owners[row] += [descriptor] * len(own)
 
             def name(row: int, place: int, owners: list[list[int]] = owners) -> str:
-                return f"the place of {self._mesh.names[owners[row][place]]} in MeSH"
+                return f"the MeSH branch of {self._mesh.names[owners[row][place]]}"
 
             yield listed(block, hashes, name)
         yield from self._head_features(names)
