@@ -7,9 +7,12 @@ ANNIF is an environment of its own that has annif[omikuji]. Compiled code is cac
 """
 
 import argparse
+import compileall
+from pathlib import Path
 
 from measuring import SETS, SHARED, fresh_home, measured, score, together, whole_job
 
+import classmark
 from classmark.domain.places import resource
 
 # Annif's most accurate back end on each set.
@@ -39,6 +42,8 @@ def main():
     parser.add_argument("--empty", action="store_true", help="import no cases")
     parser.add_argument("--annif", metavar="PYTHON")
     arguments = parser.parse_args()
+    # An installed program has its byte code, as Annif has, even where Python is told not to write any.
+    compileall.compile_dir(Path(classmark.__file__).parent, quiet=1)
     with fresh_home(arguments.knowledge) as folder:
         whole_job("nlm", folder, files=[resource("sample", "records.csv")])
     for name in arguments.sets:
