@@ -17,7 +17,7 @@ from classmark.domain.items import Occurrence
 from classmark.domain.places import resource
 from classmark.domain.scheme import Scheme
 from classmark.engine import linear
-from classmark.engine.arrays import Array, indicator, only, row_numbers, stacked
+from classmark.engine.arrays import Array, indicator, only, row_highest, stacked
 from classmark.engine.columns import joined
 from classmark.engine.space import Space
 from classmark.engine.store import flattened
@@ -49,7 +49,7 @@ def type_arrays(scheme: Scheme, cases: Sequence[Case], occurrences: Sequence[Occ
 
     firsts = np.unique(keys[:, Shared.FORM], return_index=True)[1]
     votes = counts[np.searchsorted(spellings, keys[firsts, Shared.FORM])]
-    senses = only(votes, 2 * votes.data > votes.max(1).toarray()[row_numbers(votes), 0]).sign()
+    senses = only(votes, 2 * votes.data > row_highest(votes)).sign()
     # Each spelling is learnt with MeSH and without it, so that one model serves both.
     distinct, space = [forms[first] for first in firsts.tolist()], Space(profile.weights)
     bare = TermProfile(scheme, profile.places, None, None)

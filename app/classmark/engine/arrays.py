@@ -79,6 +79,13 @@ def row_numbers(matrix: csr_matrix) -> Array:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
+def row_highest(matrix: csr_matrix) -> Array:
+    """For each entry, the highest value of its row. No value is below 0."""
+    owners, highest = row_numbers(matrix), np.zeros(matrix.shape[0], np.float32)
+    np.maximum.at(highest, owners, matrix.data)
+    return highest[owners]
+
+
 def only(matrix: csr_matrix, entries: Array) -> csr_matrix:
     """With just the entries that the mask picks."""
     kept = np.flatnonzero(entries)

@@ -16,6 +16,7 @@ from classmark.engine.arrays import (
     in_parallel,
     only,
     parts,
+    row_highest,
     row_numbers,
     slices,
     stacked,
@@ -25,7 +26,7 @@ from classmark.engine.linear import Linear
 from classmark.engine.neighbours import Index, Near, Rows
 
 NEIGHBOURS = 40
-# The library's own cases beside a reference, and unreviewed cases, are searched apart.
+# So many unreviewed cases are searched apart, where they crowd out no other.
 _APART = 8
 # A scheme takes several classes an item when more than this share of its cases have several.
 _SEVERAL = 0.1
@@ -84,9 +85,7 @@ class Model:
         votes = ballots @ self.cases.labels
         if np.diff(by_row.indptr).max(initial=0) <= 1:
             return votes.sign()
-        owners, most = row_numbers(votes), np.zeros(votes.shape[0], np.float32)
-        np.maximum.at(most, owners, votes.data)
-        return only(votes, (2 * votes.data >= most[owners]) & (votes.data > 0)).sign()
+        return only(votes, (2 * votes.data >= row_highest(votes)) & (votes.data > 0)).sign()
 
     @cached_property
     def reference(self) -> Array:

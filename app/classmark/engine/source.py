@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from classmark.domain.items import Item
-from classmark.engine.arrays import Array, from_parts, row_numbers
+from classmark.engine.arrays import Array, from_parts, row_highest, row_numbers
 from classmark.engine.classes import Classes
 from classmark.engine.model import LinearSpec, Model
 from classmark.engine.neighbours import Near
@@ -143,7 +143,5 @@ def shares(
 def vote_shares(batch: Batch, votes: csr_matrix) -> csr_matrix:
     """Votes for classes as the shares of a hint. Independent classes take nothing from one another."""
     owners, alone = row_numbers(votes), batch.model.independent[votes.indices]
-    most = np.zeros(votes.shape[0], np.float32)
-    np.maximum.at(most, owners, votes.data)
-    totals = np.where(alone, most[owners], np.bincount(owners, votes.data * ~alone)[owners])
+    totals = np.where(alone, row_highest(votes), np.bincount(owners, votes.data * ~alone)[owners])
     return from_parts(votes.indptr, votes.indices, (votes.data / totals).astype(np.float32), votes.shape[1])
