@@ -1,37 +1,16 @@
-from itertools import count
-
 import numpy as np
 import pytest
 
 from classmark.domain.cases import Case
 from classmark.domain.errors import ClassmarkError
-from classmark.domain.items import Document, Occurrence
-from classmark.domain.scheme import Kind, Scheme, SchemeClass
 from classmark.published.masterclass import voting
 from classmark.published.masterclass.classifier import MaSTerClass
 from classmark.published.masterclass.settings import PUBLISHED, Settings
 from classmark.published.masterclass.tables import split_by_concept, term_tables
 from classmark.terms.alignment import align
 from classmark.terms.corpus import Corpus
+from term_samples import CASES, FRAMES, SCHEME, placed
 
-SCHEME = Scheme("types", [SchemeClass(c, c.title()) for c in ("enzyme", "cell", "drug")], Kind.TERMS)
-FRAMES = {
-    "enzyme": ("{} cleaves the substrate.", "amylase lipase lactase maltase urease elastase nuclease"),
-    "cell": ("We cultured {} in serum.", "monocyte astrocyte osteocyte myocyte oocyte adipocyte podocyte"),
-    "drug": (
-        "Patients were treated with {}.",
-        "enalapril ramipril captopril lisinopril quinapril benazepril",
-    ),
-}
-ids = count(1)
-
-
-def placed(name, frame):
-    start = frame.index("{")
-    return Occurrence(Document(text=frame.format(name), id=next(ids)), start, start + len(name), 0, next(ids))
-
-
-CASES = [Case(placed(name, frame), (c,)) for c, (frame, names) in FRAMES.items() for name in names.split()]
 KNOWN = [case.item for case in CASES]
 
 

@@ -1,34 +1,13 @@
-from itertools import count
-
 import pytest
 
 from classmark.domain.cases import Case, Origin
-from classmark.domain.items import Document, Occurrence, Term
-from classmark.domain.scheme import Kind, Scheme, SchemeClass
+from classmark.domain.items import Occurrence, Term
 from classmark.domain.suggestions import Doubt
 from classmark.engine.classifier import Classifier
 from classmark.terms.profile import TermProfile
 from classmark.terms.sources.shipped_types import shipped_types
 from classmark.workflows.workspace.known_schemes import built_in
-
-SCHEME = Scheme("types", [SchemeClass(c, c.title()) for c in ("enzyme", "cell", "drug")], Kind.TERMS)
-FRAMES = {
-    "enzyme": ("{} cleaves the substrate.", "amylase lipase lactase maltase urease elastase nuclease"),
-    "cell": ("We cultured {} in serum.", "monocyte astrocyte osteocyte myocyte oocyte adipocyte podocyte"),
-    "drug": (
-        "Patients were treated with {}.",
-        "enalapril ramipril captopril lisinopril quinapril benazepril",
-    ),
-}
-ids = count(1)
-
-
-def placed(name, frame):
-    start = frame.index("{")
-    return Occurrence(Document(text=frame.format(name), id=next(ids)), start, start + len(name), 0, next(ids))
-
-
-CASES = [Case(placed(name, frame), (c,)) for c, (frame, names) in FRAMES.items() for name in names.split()]
+from term_samples import CASES, FRAMES, SCHEME, ids, placed
 
 
 def best(waiting, cases=CASES):
